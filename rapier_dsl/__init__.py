@@ -1,0 +1,1 @@
+"""A rule language for getting facts out of text."""

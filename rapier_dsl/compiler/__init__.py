@@ -1,0 +1,1 @@
+"""What a tree means: imports, names, checks and lowering to a program."""

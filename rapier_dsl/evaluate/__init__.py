@@ -1,0 +1,1 @@
+"""Scoring, folds and learning curves."""

@@ -1,0 +1,1 @@
+"""Learners: labelled documents in, a syntax tree out."""

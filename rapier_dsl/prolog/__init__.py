@@ -1,0 +1,1 @@
+"""Rules as logic programs, in and out."""

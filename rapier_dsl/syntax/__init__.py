@@ -1,0 +1,1 @@
+"""What was written: the tree, its parser and its formatter."""

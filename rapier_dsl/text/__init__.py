@@ -1,0 +1,1 @@
+"""Documents as columns of tokens, and what can be asked of a token."""
