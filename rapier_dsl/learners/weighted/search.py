@@ -1,0 +1,135 @@
+"""Beam search for conjunctions of tests that would lower the loss if they had a weight."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rapier_dsl.learners.weighted.contests import Standing
+from rapier_dsl.learners.weighted.tables import ALONE, Conjunction, Floats, Matrix, Term, Tests
+from rapier_dsl.text.arrays import Ints, Mask
+
+MOST_TERMS = 3
+BEAM = 4
+# How many single tests, and how many sets of alternatives, each conjunction is extended with.
+BRANCHES = 5
+LISTS = 3
+MOST_ALTERNATIVES = 40
+LEAST_SUPPORT = 2
+
+NEGATION_COST = 0.3
+ALTERNATIVE_COST = 0.3
+# The ridge penalty on a one-test rule's weight, and what each further term or alternative adds.
+RIDGE = 0.5
+TERM_RIDGE = 0.25
+ALTERNATIVE_RIDGE = 0.15
+
+
+def cost(conjunction: Conjunction, costs: Floats) -> float:
+    """The log-likelihood that a rule must gain to be worth its place."""
+    return sum(
+        max(costs[test] for test in term.tests)
+        + NEGATION_COST * term.negated
+        + ALTERNATIVE_COST * (len(term.tests) - 1)
+        for term in conjunction
+    )
+
+
+def ridge(conjunction: Conjunction) -> float:
+    """The more choices went into a rule, the more it owes to luck and the more its weight is shrunk."""
+    alternatives = sum(len(term.tests) - 1 for term in conjunction)
+    return RIDGE + TERM_RIDGE * (len(conjunction) - 1) + ALTERNATIVE_RIDGE * alternatives
+
+
+class Lead(NamedTuple):
+    gain: float
+    conjunction: Conjunction
+
+
+class Search:
+    """Searches a sample of the candidates."""
+
+    def __init__(self, tests: Tests, rows: Ints) -> None:
+        self._rows = rows
+        self._tests = tests
+        table = tests.table(rows)
+        # Most tests are words too rare to matter, and every step is linear in the number of tests.
+        self._kept = np.flatnonzero(np.bincount(table.indices, minlength=table.shape[1]) >= LEAST_SUPPORT)
+        self._table = Matrix(table[:, self._kept], tests.costs[self._kept], tests.families[self._kept])
+        self._columns: dict[Term, Mask] = {}
+
+    def column(self, conjunction: Conjunction) -> Mask:
+        """Where in the sample the conjunction holds."""
+        found = np.ones(len(self._rows), np.bool_)
+        for term in conjunction:
+            if term not in self._columns:
+                self._columns[term] = self._tests.passes(term.tests, self._rows) != term.negated
+            found &= self._columns[term]
+        return found
+
+    def leads(self, standing: Standing, seeds: Iterable[Conjunction]) -> list[Conjunction]:
+        """Promising conjunctions, best first: grown from nothing, and one step from each seed."""
+        slopes = np.stack([standing.pulls, standing.curvatures], axis=1).astype(np.float32)
+        found = [lead for seed in seeds for lead in self._extend(seed, slopes)]
+        beam: list[Conjunction] = [()]
+        for _ in range(MOST_TERMS):
+            grown = [lead for parent in beam for lead in self._extend(parent, slopes)]
+            beam = _ranked(grown)[:BEAM]
+            found += grown
+        return _ranked(found)
+
+    def _extend(self, parent: Conjunction, slopes: Floats) -> Iterator[Lead]:
+        rows = np.flatnonzero(self.column(parent))
+        inside = slopes[rows]
+        pulls, curvatures = np.ascontiguousarray((self._table.table(rows).T @ inside).T)
+        total_pull, total_curvature = inside.sum(axis=0)
+        stiffness = ridge((*parent, Term((0,))))
+        spent = cost(parent, self._tests.costs)
+        # A test that changes next to nothing would only repeat its parent.
+        splits = (curvatures > 0) & (curvatures < 0.98 * total_curvature)
+        gains = np.where(splits, pulls**2 / (2 * (curvatures + stiffness)), 0)
+        terms = [*self._singles(gains, negated=False), *self._lists(gains, pulls, curvatures, stiffness)]
+        if parent:
+            rest = (total_pull - pulls) ** 2 / (2 * (total_curvature - curvatures + stiffness))
+            terms += self._singles(np.where(splits, rest - NEGATION_COST, 0), negated=True)
+        for gain, term in terms:
+            yield Lead(gain - spent, tuple(sorted((*parent, term))))
+
+    def _singles(self, gains: Floats, negated: bool) -> Iterator[tuple[float, Term]]:
+        net = gains - self._table.costs
+        useful = np.flatnonzero(net > max(0, 0.3 * net.max(initial=0)))
+        for test in useful[np.argsort(-net[useful], kind="stable")[: 2 if negated else BRANCHES]]:
+            yield float(net[test]), Term((int(self._kept[test]),), negated)
+
+    def _lists(
+        self, gains: Floats, pulls: Floats, curvatures: Floats, stiffness: float
+    ) -> Iterator[tuple[float, Term]]:
+        """Sets of alternatives: within a family and a direction, the best run of the strongest tests."""
+        tests = np.flatnonzero((gains > ALTERNATIVE_COST) & (self._table.families != ALONE))
+        if not len(tests):
+            return
+        sides = 2 * self._table.families[tests] + (pulls[tests] > 0)
+        order = np.lexsort((-np.abs(pulls[tests]) / (curvatures[tests] + stiffness), sides))
+        tests, sides = tests[order], sides[order]
+        firsts = sides.searchsorted(sides)
+        extra = np.arange(len(tests)) - firsts
+        pull, curvature = _running(pulls[tests], firsts), _running(curvatures[tests], firsts)
+        net = pull**2 / (2 * (curvature + stiffness + ALTERNATIVE_RIDGE * extra))
+        net -= self._table.costs[tests] + ALTERNATIVE_COST * extra
+        net[(extra == 0) | (extra >= MOST_ALTERNATIVES)] = 0
+        for _ in range(LISTS):
+            last = int(net.argmax())
+            if net[last] <= 0:
+                return
+            yield float(net[last]), Term(tuple(sorted(self._kept[tests[firsts[last] : last + 1]].tolist())))
+            net[sides == sides[last]] = 0
+
+
+def _running(values: Floats, firsts: Ints) -> Floats:
+    """Running totals that start again at each run's first index."""
+    totals = values.cumsum(dtype=np.float64)
+    return totals - (totals - values)[firsts]
+
+
+def _ranked(leads: list[Lead]) -> list[Conjunction]:
+    return list(dict.fromkeys(lead.conjunction for lead in sorted(leads, reverse=True)))

@@ -1,0 +1,70 @@
+"""What the fitting code knows of a task: which yes-or-no tests each candidate passes."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from rapier_dsl.text.arrays import Ints, Mask
+
+Floats = NDArray[np.float64]
+# The family of a test that never stands as an alternative to another.
+ALONE = -1
+
+
+class Term(NamedTuple):
+    """Holds when any of the tests does, or with `negated` when none does. The tests are sorted."""
+
+    tests: tuple[int, ...]
+    negated: bool = False
+
+
+# Sorted terms that must all hold. The empty conjunction always holds.
+Conjunction = tuple[Term, ...]
+
+
+class Tests(Protocol):
+    """Candidates by tests, given a part at a time because the whole may not fit in memory."""
+
+    # The log-likelihood that each test must gain to be worth reading: about 1 for a plain test.
+    costs: Floats
+    # Tests of one family may be alternatives in a term, as the words at one place are.
+    families: Ints
+
+    def table(self, rows: Ints) -> csr_array:
+        """Ones where these candidates pass a test."""
+
+    def passes(self, tests: tuple[int, ...], rows: Ints) -> Mask:
+        """Which of these candidates pass any of these tests, which are of one family."""
+
+
+class Matrix:
+    """Tests whose whole table is at hand."""
+
+    def __init__(self, table: csr_array, costs: Floats, families: Ints) -> None:
+        self.costs = costs
+        self.families = families
+        self._by_row = csr_array(table, dtype=np.float32)
+        self._by_test = self._by_row.tocsc()
+
+    def table(self, rows: Ints) -> csr_array:
+        return self._by_row[rows]
+
+    def passes(self, tests: tuple[int, ...], rows: Ints) -> Mask:
+        return self.column(Term(tests))[rows]
+
+    def column(self, term: Term) -> Mask:
+        """Where the term holds, over all rows."""
+        found = np.full(self._by_row.shape[0], term.negated)
+        bounds, rows = self._by_test.indptr, self._by_test.indices
+        for test in term.tests:
+            found[rows[bounds[test] : bounds[test + 1]]] = not term.negated
+        return found
+
+
+def matching(tests: Tests, conjunction: Conjunction, rows: Ints) -> Ints:
+    """Those of the rows where the conjunction holds."""
+    for term in sorted(conjunction, key=lambda term: term.negated):
+        rows = rows[tests.passes(term.tests, rows) != term.negated]
+    return rows
