@@ -1,8 +1,9 @@
 """A document, and the labels that it may carry."""
 
+from collections.abc import Collection
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 # One filler of a filled template: a spelling, or a list of accepted spellings.
 Filler = str | list[str]
@@ -73,7 +74,27 @@ class Document:
     tags: list[str] | None = None
     # Where it was read, such as "train.jsonl:12", for messages.
     origin: str | None = None
+    # A row's other columns. One joins the text only when a rule names it as a zone.
+    fields: dict[str, str] = Factory(dict)
 
     @property
     def is_labelled(self) -> bool:
         return any(labels is not None for labels in (self.slots, self.spans, self.records, self.categories))
+
+    def with_fields(self, zones: Collection[str]) -> "Document":
+        """With the fields of these names, in any case, after the text: each a paragraph and a zone."""
+        if not (zones and self.fields) or self.tokens is not None:
+            return self
+        wanted = {_loosely(name): name for name in zones}
+        text, added, kept = self.text, [], {}
+        for name, value in self.fields.items():
+            if zone := wanted.get(_loosely(name)):
+                text += f"\n\n{value}"
+                added.append(Span(zone, len(text) - len(value), len(text)))
+            else:
+                kept[name] = value
+        return evolve(self, text=text, zones=self.zones + added, fields=kept) if added else self
+
+
+def _loosely(name: str) -> str:
+    return "_".join(name.casefold().split())

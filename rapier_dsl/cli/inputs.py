@@ -1,0 +1,151 @@
+"""What the commands that read documents share: the input options, reporting of faults, and progress."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from attrs import asdict, define, evolve
+
+from rapier_dsl import formats
+from rapier_dsl.errors import InputError, RapierError
+from rapier_dsl.files import printable
+from rapier_dsl.formats.items import Options
+from rapier_dsl.formats.sources import STANDARD_INPUT, Source, find
+from rapier_dsl.parallel import Parallel
+from rapier_dsl.text.documents import Document
+
+Command = Callable[..., Any]
+
+SOME_SKIPPED = 1
+NOTICES_SHOWN = 20
+FORMATS = ("text", "jsonl", "json", "csv", "tsv", "xlsx", "html", "xml", "eml", "inline", "conll")
+
+_INPUT_OPTIONS = (
+    click.option(
+        "--input-format",
+        "format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="The inputs' format, when their names and contents do not tell.",
+    ),
+    click.option("--text-column", metavar="NAME", help="The column or JSON key that holds the text."),
+    click.option("--id-column", metavar="NAME", help="The column or JSON key that names each document."),
+    click.option("--slot-column", "slot_columns", metavar="NAME", multiple=True, help="A column of fillers."),
+    click.option(
+        "--category-column", "category_columns", metavar="NAME", multiple=True, help="A column of categories."
+    ),
+    click.option(
+        "--zone-column", "zone_columns", metavar="NAME", multiple=True, help="A column to add to the text."
+    ),
+)
+
+
+@define
+class Inputs:
+    """Reads documents as the options say, and tells the user on standard error what could not be read."""
+
+    options: Options
+    faults: int = 0
+    notices: int = 0
+
+    def documents(self, paths: Sequence[str | Path], labels: bool = False) -> Iterator[Document]:
+        """A stream, in which an unreadable document is reported and passed over."""
+        options = asdict(evolve(self.options, labels=labels))
+        return formats.read(*_or_standard_input(paths), on_error=self.fault, on_notice=self.notice, **options)
+
+    def labelled(self, paths: Sequence[str | Path]) -> list[Document]:
+        """Documents to learn from or to score on. A part of them would mislead, so any fault ends it."""
+        documents = list(self.documents(paths, labels=True))
+        if self.faults:
+            raise InputError(f"Stopped: {counted(self.faults, 'document')} could not be read.")
+        return documents
+
+    def sources(self, paths: Sequence[str | Path]) -> list[Source]:
+        return find(_or_standard_input(paths))
+
+    def fault(self, error: RapierError) -> None:
+        self.faults += 1
+        print(error, file=sys.stderr)
+
+    def notice(self, message: str) -> None:
+        self.notices += 1
+        if self.notices <= NOTICES_SHOWN:
+            print(message, file=sys.stderr)
+
+    def summarize(self) -> None:
+        if self.notices > NOTICES_SHOWN:
+            more = counted(self.notices - NOTICES_SHOWN, "more notice")
+            print(f"... and {more} about labels; `rapier convert` lists them all.", file=sys.stderr)
+        if self.faults:
+            print(f"{counted(self.faults, 'document')} skipped.", file=sys.stderr)
+            sys.exit(SOME_SKIPPED)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _or_standard_input(paths: Sequence[str | Path]) -> Sequence[str | Path]:
+    if not paths and sys.stdin.isatty():
+        raise click.UsageError("Name the files or folders to read, or pipe text in.")
+    return paths or [STANDARD_INPUT]
+
+
+def input_options(command: Command) -> Command:
+    """Gives a command the argument `inputs`, and exit code 1 if a document was skipped."""
+
+    @functools.wraps(command)
+    def with_inputs(*args: Any, **kwargs: Any) -> None:
+        given = {name: kwargs.pop(name) for name in asdict(Options()) if name != "labels"}
+        inputs = Inputs(Options(**given))
+        command(*args, inputs=inputs, **kwargs)
+        inputs.summarize()
+
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_INPUT_OPTIONS), with_inputs)
+
+
+def parallel_options(command: Command) -> Command:
+    """Gives a command the argument `parallel`."""
+
+    @click.option(
+        "-j",
+        "--jobs",
+        type=click.IntRange(0, 256),
+        default=1,
+        metavar="N",
+        help="Processes; 0 is one a core.",
+    )
+    @click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask scheduler's workers.")
+    @functools.wraps(command)
+    def with_parallel(*args: Any, jobs: int, scheduler: str | None, **kwargs: Any) -> None:
+        command(*args, parallel=Parallel(jobs or os.cpu_count() or 1, scheduler), **kwargs)
+
+    return with_parallel
+
+
+def protect_inputs(output: Path, paths: Sequence[str | Path]) -> None:
+    """Refuse an output that is one of the inputs, under whatever name, or lies among them in a folder."""
+    if not output.is_file():
+        return
+    for source in find(paths):
+        read = Path("/dev/stdin") if source.is_standard_input else source.path
+        if any(path and path.exists() and path.samefile(output) for path in (read, source.sidecar)):
+            raise InputError(f"{printable(str(output))} is also an input. Write to another file or folder.")
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[float, float | None], None]]:
+    """A call `update(done, total)` that draws a bar, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""Results in other libraries: pandas and spaCy. Each is an optional extra."""

@@ -1,0 +1,54 @@
+"""One ordered, bounded map: in this process, over several, or through a Dask scheduler."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from typing import TypeVar
+
+from attrs import field, frozen, validators
+
+from rapier_dsl.parallel.pool import Pool, WorkerError, inside_worker
+
+__all__ = ["Parallel", "WorkerError"]
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+# Enough to keep every worker busy while the earliest item is awaited.
+ITEMS_A_WORKER = 3
+
+
+@frozen
+class Parallel:
+    """Where work is done: in `jobs` processes, or on the workers of the scheduler at that address."""
+
+    jobs: int = field(default=1, validator=validators.ge(1))
+    scheduler: str | None = None
+
+    def map(self, function: Callable[[Item], Answer], items: Iterable[Item]) -> Generator[Answer, None, None]:
+        """Like `map`: lazy and in order. Everything must pickle; `function` is sent once to each worker.
+
+        Workers start with each call. A map made inside a worker runs in that worker.
+        """
+        if inside_worker() or (self.jobs == 1 and self.scheduler is None):
+            yield from map(function, items)
+            return
+        pool = self._pool(function)
+        try:
+            waiting: deque[Callable[[], Answer]] = deque()
+            for item in items:
+                waiting.append(pool.submit(item))
+                if len(waiting) >= ITEMS_A_WORKER * pool.size:
+                    yield waiting.popleft()()
+            while waiting:
+                yield waiting.popleft()()
+        finally:
+            pool.close()
+
+    def _pool(self, function: Callable[[Item], Answer]) -> Pool[Item, Answer]:
+        if self.scheduler is not None:
+            from rapier_dsl.parallel.cluster import Cluster
+
+            return Cluster(function, self.scheduler)
+        from rapier_dsl.parallel.processes import Processes
+
+        return Processes(function, self.jobs)
