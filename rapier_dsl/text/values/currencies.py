@@ -51,16 +51,16 @@ def spellings() -> dict[str, Currency]:
 
     found: dict[str, Currency] = {}
     units: defaultdict[str, set[str]] = defaultdict(set)
-    english, in_use = Locale("en"), _in_use()
+    english, in_use = Locale("en"), codes_in_use()
     for code in sorted(list_currencies("en")):
         names = [get_currency_name(code, count, english) for count in (1, 2)]
+        for name in names:
+            units[name.split()[-1]].add(code)
         if code in in_use:
-            for name in names:
-                units[name.split()[-1]].add(code)
             names += [english.currency_symbols.get(code, code), *_EVERYDAY.get(code, [])]
         found.update(dict.fromkeys([code, *names], Currency(code, frozenset([code]))))
     for unit, codes in units.items():
-        if unit.isalpha() and unit.islower():
+        if unit.isalpha() and unit.islower() and codes & in_use:
             found.setdefault(unit, Currency(min(codes) if len(codes) == 1 else unit, frozenset(codes)))
     for sign, (stands_for, words) in _SHARED_SIGNS.items():
         shared = Currency(sign, frozenset(code for unit in stands_for for code in units[unit]))
@@ -68,7 +68,7 @@ def spellings() -> dict[str, Currency]:
     return found
 
 
-def _in_use() -> set[str]:
+def codes_in_use() -> set[str]:
     """Legal tender with no end date. Babel's own query would depend on today's date."""
     from babel.core import get_global
 

@@ -20,7 +20,8 @@ ORDERS = ("dmy", "mdy", "ymd")
 CENTURIES = ("1900", "2000")
 
 _CLOCK = re.compile(
-    r"(?:(?<=\d)t|\bat |\b)(?:\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\b\.?)?|\d\d?(?:\.\d\d)? ?[ap]\.?m\b\.?)"
+    r"(?:(?<=\d)t|\bat |\b)"
+    r"(?:\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\b\.?)?|\d\d?(?:\.\d\d)? ?[ap]\.?m\b\.?)"
     r"(?: ?(?:z|utc|gmt|[a-z]{1,2}[sd]t)\b)?(?: ?[-+]\d\d:?\d\d)?(?: \([a-z]+\))?"
 )
 _PART = re.compile(r"'?\d+(?:st|nd|rd|th)?|[^\W\d]+|[^ ,./-]")
