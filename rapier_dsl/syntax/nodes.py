@@ -228,11 +228,21 @@ def walk(node: Condition) -> Iterator[Condition]:
 
 
 @frozen
+class Aside:
+    """A comment inside a statement. `gap` counts the statement's leaves that stand before it."""
+
+    text: str
+    gap: int
+    own_line: bool = False
+
+
+@frozen
 class Commented(Node):
     """Comments are held without their `#`: the lines above, and the remark at the end of the line."""
 
     comments: tuple[str, ...] = field(default=(), kw_only=True)
     remark: str | None = field(default=None, kw_only=True)
+    asides: tuple[Aside, ...] = field(default=(), kw_only=True)
     blank_before: bool = field(default=False, kw_only=True, eq=False, repr=False)
 
 
