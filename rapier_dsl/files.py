@@ -1,20 +1,23 @@
 """Bytes to text, files replaced in one step, and text that is safe to print."""
 
 import codecs
+import gzip
 import io
 import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, Any, TextIO
 
 from rapier_dsl.errors import InputError, LimitError
 
 # The most that is held as one text: a document, a line of JSON, a rule file or a word list.
 MAX_BYTES = 64 * 2**20
+USUAL_ENCODINGS = ("utf-8", "cp1252")
+STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 
 _NO_TEXT = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Latin-1 accepts any bytes, so it stands for "none of the others", where the library would guess.
@@ -22,13 +25,13 @@ _UNKNOWN = "latin-1"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def decode(data: bytes, name: str, legacy: str = "cp1252") -> str:
-    """Text from UTF-8, from UTF-16 with its mark, or else from the legacy encoding."""
+def decode(data: bytes, name: str, encodings: Sequence[str] = USUAL_ENCODINGS) -> str:
+    """Text in the encoding that its byte-order mark gives, or else in the first of these that fits."""
     from bs4.dammit import UnicodeDammit
 
     if data in _NO_TEXT:
         return ""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", legacy, _UNKNOWN])
+    decoded = UnicodeDammit(data, user_encodings=[*encodings, _UNKNOWN])
     text = decoded.unicode_markup or ""
     if decoded.original_encoding == _UNKNOWN or text.count("\0") > 1 + len(text) // 100:
         raise InputError(
@@ -66,12 +69,15 @@ def read_text(path: Path) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """A UTF-8 stream whose text takes the place of the file only if the block ends well."""
-    if str(path) in ("-", "/dev/stdout", "/dev/fd/1"):
+    """A UTF-8 stream whose text takes the place of the file only if the block ends well.
+
+    A name that ends in .gz is compressed. "-" is standard output, and a device or a pipe is written directly.
+    """
+    if str(path) in STANDARD_OUTPUT:
         yield _standard_output()
     elif path.exists() and not path.is_file():
-        with _open(path, "w") as stream:
-            yield stream
+        with path.open("wb") as device:
+            yield from _as_text(device, path)
     else:
         yield from _write_beside(path)
 
@@ -83,12 +89,11 @@ def _write_beside(path: Path) -> Iterator[TextIO]:
         if target.exists():
             # Renaming would get past a file that was made read-only.
             os.close(os.open(target, os.O_WRONLY))
-        with _open(draft, "x") as stream:
+        with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            yield from _as_text(file, path)
+            os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
         if error.filename in (None, str(draft)):
@@ -98,9 +103,13 @@ def _write_beside(path: Path) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
-def _open(path: Path, mode: str) -> TextIO:
-    # Half of a surrogate pair, which JSON allows and UTF-8 does not, is written as its JSON escape.
-    return io.TextIOWrapper(path.open(mode + "b"), "utf-8", "backslashreplace", newline="")
+def _as_text(file: IO[bytes], path: Path) -> Iterator[TextIO]:
+    """Leaves the file open, with everything written."""
+    with open(file.fileno(), "wb", closefd=False) as plain:
+        packed: Any = gzip.GzipFile("", "wb", 6, plain, mtime=0) if path.suffix.lower() == ".gz" else plain
+        # Half of a surrogate pair, which JSON allows and UTF-8 does not, is written as its JSON escape.
+        with io.TextIOWrapper(packed, "utf-8", "backslashreplace", newline="") as stream:
+            yield stream
 
 
 def _standard_output() -> TextIO:

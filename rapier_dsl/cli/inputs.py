@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import click
-from attrs import asdict, define, evolve
+from attrs import Factory, asdict, define, evolve
 
-from rapier_dsl import formats
 from rapier_dsl.errors import InputError, RapierError
 from rapier_dsl.files import printable
-from rapier_dsl.formats.items import Options
+from rapier_dsl.formats import reading
+from rapier_dsl.formats.items import FirstNotices, Options
+from rapier_dsl.formats.readers import FORMATS
 from rapier_dsl.formats.sources import STANDARD_INPUT, Source, find
 from rapier_dsl.parallel import Parallel
 from rapier_dsl.text.documents import Document
@@ -22,8 +23,6 @@ from rapier_dsl.text.documents import Document
 Command = Callable[..., Any]
 
 SOME_SKIPPED = 1
-NOTICES_SHOWN = 20
-FORMATS = ("text", "jsonl", "json", "csv", "tsv", "xlsx", "html", "xml", "eml", "inline", "conll")
 
 _INPUT_OPTIONS = (
     click.option(
@@ -50,18 +49,18 @@ class Inputs:
 
     options: Options
     faults: int = 0
-    notices: int = 0
+    notice: Callable[[str], None] = Factory(lambda: FirstNotices(tell))
 
     def documents(self, paths: Sequence[str | Path], labels: bool = False) -> Iterator[Document]:
         """A stream, in which an unreadable document is reported and passed over."""
-        options = asdict(evolve(self.options, labels=labels))
-        return formats.read(*_or_standard_input(paths), on_error=self.fault, on_notice=self.notice, **options)
+        items = reading.items(self.sources(paths), evolve(self.options, labels=labels))
+        return reading.documents(items, self.fault, self.notice)
 
     def labelled(self, paths: Sequence[str | Path]) -> list[Document]:
         """Documents to learn from or to score on. A part of them would mislead, so any fault ends it."""
         documents = list(self.documents(paths, labels=True))
         if self.faults:
-            raise InputError(f"Stopped: {counted(self.faults, 'document')} could not be read.")
+            raise InputError(f"Stopped: {counted(self.faults, 'input')} could not be read.")
         return documents
 
     def sources(self, paths: Sequence[str | Path]) -> list[Source]:
@@ -69,20 +68,17 @@ class Inputs:
 
     def fault(self, error: RapierError) -> None:
         self.faults += 1
-        print(error, file=sys.stderr)
-
-    def notice(self, message: str) -> None:
-        self.notices += 1
-        if self.notices <= NOTICES_SHOWN:
-            print(message, file=sys.stderr)
+        tell(str(error))
 
     def summarize(self) -> None:
-        if self.notices > NOTICES_SHOWN:
-            more = counted(self.notices - NOTICES_SHOWN, "more notice")
-            print(f"... and {more} about labels; `rapier convert` lists them all.", file=sys.stderr)
         if self.faults:
-            print(f"{counted(self.faults, 'document')} skipped.", file=sys.stderr)
+            sys.stdout.flush()
+            tell(f"{counted(self.faults, 'input')} skipped.")
             sys.exit(SOME_SKIPPED)
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def counted(number: int, noun: str) -> str:

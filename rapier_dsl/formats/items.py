@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from attrs import frozen
+from attrs import define, frozen
 
 from rapier_dsl.errors import RapierError
 from rapier_dsl.text.documents import Document
+
+NOTICES_SHOWN = 20
 
 
 @frozen
@@ -23,7 +25,7 @@ class Options:
 
 @frozen
 class Notice:
-    """A label that was left out or may be wrong. The document itself is read."""
+    """Something that was left out or may be wrong, such as a label. Reading goes on."""
 
     place: str
     message: str
@@ -56,3 +58,18 @@ def parsed(pieces: Iterable[Piece]) -> Iterator[Item]:
             yield from piece.parse()
         except RapierError as error:
             yield error
+
+
+@define
+class FirstNotices:
+    """Passes on the first few notices, since one mistake often repeats in every document."""
+
+    report: Callable[[str], None]
+    count: int = 0
+
+    def __call__(self, notice: str) -> None:
+        self.count += 1
+        if self.count <= NOTICES_SHOWN:
+            self.report(notice)
+        elif self.count == NOTICES_SHOWN + 1:
+            self.report("Further notices are not shown. `rapier convert` lists them all.")

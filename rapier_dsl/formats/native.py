@@ -1,11 +1,15 @@
 """Our own form of a document, as a dict: what JSON Lines holds and the Python API accepts."""
 
 import json
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
+
+from attrs import evolve
 
 from rapier_dsl.errors import InputError
 from rapier_dsl.files import printable
+from rapier_dsl.formats.items import Notice
 from rapier_dsl.text.documents import Document, Filler, Record, Span
 
 Value = TypeVar("Value")
@@ -35,6 +39,7 @@ def from_dict(data: Mapping[str, Any], origin: str | None = None) -> Document:
     """A document from a dict with `text` and any of `id`, `zones`, `tokens`, `tags` and the labels."""
     try:
         document = unlabelled(data, expect(data.get("text"), str, "'text'"), origin)
+        document.id = identifier(data.get("id"))
         add_labels(document, data)
     except Malformed as error:
         raise InputError(f"{origin or 'document'}: {error}") from None
@@ -42,8 +47,8 @@ def from_dict(data: Mapping[str, Any], origin: str | None = None) -> Document:
 
 
 def unlabelled(data: Mapping[str, Any], text: str, origin: str | None) -> Document:
-    """Everything but the labels. Other strings are fields, which rules may name as zones."""
-    document = Document(text, data.get("id"), origin=origin)
+    """Everything but the id and the labels. Other strings are fields, which rules may name as zones."""
+    document = Document(text, origin=origin)
     document.fields = {key: value for key, value in data.items() if type(value) is str and value is not text}
     if data.get("zones") is not None:
         document.zones = _spans(data["zones"], "zones")
@@ -59,6 +64,13 @@ def unlabelled(data: Mapping[str, Any], text: str, origin: str | None) -> Docume
     return document
 
 
+def identifier(value: Any) -> Any:
+    """An id is passed on as it is, if a result can carry it."""
+    if isinstance(value, dict | list) or (isinstance(value, float) and not math.isfinite(value)):
+        raise Malformed(f"'id' should be a string or a number, but is {excerpt(value)}")
+    return value
+
+
 def _are_offsets(tokens: Any) -> bool:
     """Other tools keep words or objects under `tokens`."""
     return (
@@ -70,7 +82,7 @@ def _are_offsets(tokens: Any) -> bool:
 
 def add_labels(document: Document, data: Mapping[str, Any]) -> None:
     if data.get("slots") is not None:
-        document.slots = _slots(data["slots"])
+        document.slots = slots(data["slots"])
     if data.get("spans") is not None:
         document.spans = _spans(data["spans"], "spans")
     if data.get("records") is not None:
@@ -106,6 +118,18 @@ def offset(value: Any, what: str) -> int:
     return expect(value, int, what)
 
 
+def add_relation(
+    document: Document, kind: str, link: Mapping[str, Any], by_id: Mapping[str, Span], place: str
+) -> Iterator[Notice]:
+    """A record from a labelling tool's link between two spans, `from_id` and `to_id`."""
+    ends = {role: by_id.get(str(link.get(f"{role}_id"))) for role in ("from", "to")}
+    spans = [evolve(span, label=role) for role, span in ends.items() if span]
+    if len(spans) < len(ends):
+        yield Notice(place, f"skipped a {excerpt(kind)} relation: it names a span that is not there")
+    elif document.records is not None:
+        document.records.append(Record(kind, {}, spans))
+
+
 def _spans(spans: Any, key: str) -> list[Span]:
     return [span(data) for data in expect(spans, list, f"'{key}'")]
 
@@ -113,13 +137,13 @@ def _spans(spans: Any, key: str) -> list[Span]:
 def _record(data: Any) -> Record:
     expect(data, dict, "a record")
     kind = expect(data.get("type"), str, "a record's 'type'")
-    return Record(kind, _slots(data.get("slots") or {}), _spans(data.get("spans") or [], "spans"))
+    return Record(kind, slots(data.get("slots") or {}), _spans(data.get("spans") or [], "spans"))
 
 
-def _slots(slots: Any) -> dict[str, list[Filler]]:
+def slots(data: Any) -> dict[str, list[Filler]]:
     return {
         slot: [filler for value in _listed(values) if (filler := _filler(value, slot))]
-        for slot, values in expect(slots, dict, "'slots'").items()
+        for slot, values in expect(data, dict, "'slots'").items()
     }
 
 

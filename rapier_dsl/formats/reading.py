@@ -1,33 +1,120 @@
-"""The one way in."""
+"""The one way in: from paths to documents."""
 
-import json
+import logging
 import os
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
-from rapier_dsl import files
-from rapier_dsl.errors import RapierError
-from rapier_dsl.formats import native, templates
-from rapier_dsl.formats.sources import find, opening
+from rapier_dsl.errors import InputError, RapierError, did_you_mean
+from rapier_dsl.formats import inline, readers
+from rapier_dsl.formats.items import FirstNotices, Item, Notice, Options, Piece, parsed
+from rapier_dsl.formats.sources import Source, find
+from rapier_dsl.formats.streams import opening
 from rapier_dsl.text.documents import Document
+
+# How many text files are looked at to tell whether a collection carries inline tags.
+TAG_SAMPLE = 50
 
 
 def read(
     *paths: str | os.PathLike[str],
+    format: str | None = None,
+    labels: bool = True,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    slot_columns: Sequence[str] = (),
+    category_columns: Sequence[str] = (),
+    zone_columns: Sequence[str] = (),
     on_error: Callable[[RapierError], None] | None = None,
     on_notice: Callable[[str], None] | None = None,
-    **options: Any,
 ) -> Iterator[Document]:
-    for source in find(paths):
+    """The documents in these files and folders, lazily and in order. "-" is standard input.
+
+    `format` is for files whose names and contents do not tell. With `labels=False`, labels are neither read
+    nor checked, and tags stay in a text. The `_column` arguments name a table's columns or JSON keys.
+
+    A document that cannot be read raises InputError or LimitError; given `on_error`, it is passed that error
+    and reading goes on. Doubts about labels go to `on_notice`, or else to the logger "rapier_dsl".
+    """
+    if format is not None and format not in readers.FORMATS:
+        hint = did_you_mean(format, readers.FORMATS) or f"Use one of {', '.join(readers.FORMATS)}."
+        raise InputError(f"There is no format '{format}'. {hint}")
+    columns = (_several(slot_columns), _several(category_columns), _several(zone_columns))
+    options = Options(format, labels, text_column, id_column, *columns)
+    on_notice = on_notice or FirstNotices(logging.getLogger("rapier_dsl").warning)
+    return documents(items(find(paths), options), on_error, on_notice)
+
+
+def _several(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def documents(
+    items: Iterable[Item], on_error: Callable[[RapierError], None] | None, on_notice: Callable[[str], None]
+) -> Iterator[Document]:
+    for item in items:
+        if isinstance(item, Document):
+            yield item
+        elif isinstance(item, Notice):
+            on_notice(str(item))
+        elif on_error is None:
+            raise item
+        else:
+            on_error(item)
+
+
+def items(sources: Sequence[Source], options: Options) -> Iterator[Item]:
+    """Documents, with the labels that only the collection as a whole can give."""
+    has_sidecars = options.labels and any(source.sidecar for source in sources)
+    tagged = options.labels and not has_sidecars and options.format is None and _are_tagged(sources)
+    by_folder = options.labels and not has_sidecars and _are_sorted_into_folders(sources)
+    for source in sources:
+        for item in parsed(pieces(source, options, tagged)):
+            # Only a file that is one document takes its folder's name.
+            if isinstance(item, Document) and not item.is_labelled and item.id == source.id:
+                if has_sidecars:
+                    yield Notice(
+                        source.name, "no .template or .ann file stands beside it, so it is unlabelled"
+                    )
+                elif by_folder and (category := _category(source, sources)):
+                    item.categories = [category]
+            yield item
+
+
+def pieces(
+    source: Source, options: Options, tagged: bool = False, advance: Callable[[int], None] | None = None
+) -> Iterator[Piece]:
+    """One file's contents. `advance` is told how many of its bytes have been read."""
+    try:
         with opening(source) as opened:
-            if source.suffix == ".jsonl" or (source.is_standard_input and opened.head.startswith(b"{")):
-                for number, line in enumerate(opened.lines(), 1):
-                    if isinstance(line, bytes) and line.strip():
-                        data = json.loads(files.decode(line, source.name))
-                        data.setdefault("id", f"{source.id}:{number}")
-                        yield native.from_dict(data, f"{source.name}:{number}")
-            else:
-                document = Document(files.decode(opened.read(), source.name), source.id, origin=source.name)
-                if source.sidecar:
-                    list(templates.add_labels(document, source.sidecar))
-                yield document
+            format = options.format or readers.format_of(opened, options.labels, tagged)
+            for piece in readers.pieces(opened, format, options):
+                if advance and opened.raw.seekable():
+                    advance(opened.raw.tell())
+                yield piece
+    except RapierError as error:
+        yield error
+
+
+def _are_tagged(sources: Sequence[Source]) -> bool:
+    """Among tagged files, one without tags says that there is nothing to find in it."""
+    texts = [source for source in sources if source.suffix not in readers.SUFFIXES]
+    for source in texts[:TAG_SAMPLE] if len(texts) > 1 else ():
+        with suppress(RapierError):
+            if source.size:
+                with opening(source) as opened:
+                    if inline.has_labels(opened.head):
+                        return True
+    return False
+
+
+def _are_sorted_into_folders(sources: Sequence[Source]) -> bool:
+    return len({source.path.parent for source in sources if source.folder}) > 1
+
+
+def _category(source: Source, sources: Sequence[Source]) -> str | None:
+    """The name of the file's folder. A file beside the categories' folders has none."""
+    alone = sources[0].folder == sources[-1].folder
+    if source.folder is None or (alone and source.path.parent == source.folder):
+        return None
+    return source.path.absolute().parent.name

@@ -1,27 +1,19 @@
-"""Input files: finding them under the paths given, and opening them, plain or gzipped."""
+"""Input files: finding them, and their labels, under the paths given."""
 
-import codecs
-import gzip
-import io
 import os
-import sys
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, cast
 
 from attrs import frozen
 
 from rapier_dsl import files
-from rapier_dsl.errors import InputError, LimitError
+from rapier_dsl.errors import InputError
 
 STANDARD_INPUT = "-"
 # Files whose labels belong to the text of the same name.
 SIDECARS = (".template", ".ann")
 NOT_DOCUMENTS = (".rule", ".conf")
 CLUTTER = (".", "~$", "__macosx", "__pycache__", "thumbs.db", "desktop.ini")
-BUFFER = 2**16
 
 
 @frozen
@@ -110,80 +102,3 @@ def _text_of(sidecar: Path) -> Path:
         if (text := sidecar.with_suffix(suffix)).is_file():
             return text
     raise InputError(f"{files.printable(str(sidecar))}: these labels have no .txt file of the same name")
-
-
-@frozen
-class Opened:
-    """A source's bytes, decompressed. `head` is how they begin, and `raw` the file on disk."""
-
-    source: Source
-    stream: IO[bytes]
-    head: bytes
-    raw: IO[bytes]
-
-    def read(self) -> bytes:
-        return files.read_bytes(self.stream, self.source.name)
-
-    def lines(self) -> Iterator[bytes | LimitError]:
-        """Lines, cut at line feeds alone, each fit for `files.decode`; an error for one that is too long."""
-        stream = self.stream
-        if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            # A line feed's byte also occurs inside other characters there.
-            stream = io.BufferedReader(_Recoded(io.TextIOWrapper(stream, "utf-16", newline="")))
-        for number, line in enumerate(iter(lambda: stream.readline(files.MAX_BYTES + 1), b""), 1):
-            if len(line) <= files.MAX_BYTES:
-                yield line
-                continue
-            error = files.too_large(f"{self.source.name}:{number}")
-            if not line.endswith(b"\n") and not _skip_line(stream):
-                raise LimitError(f"{error} The rest of the file was not read.")
-            yield error
-
-
-def _skip_line(stream: IO[bytes]) -> bool:
-    """Pass the rest of a long line, unless there seems to be no end to it."""
-    for _ in range(4 * files.MAX_BYTES // BUFFER + 1):
-        rest = stream.readline(BUFFER)
-        if not rest or rest.endswith(b"\n"):
-            return True
-    return False
-
-
-@contextmanager
-def opening(source: Source) -> Iterator[Opened]:
-    """Whatever goes wrong in reading the file becomes an InputError."""
-    try:
-        with ExitStack() as stack:
-            raw = (
-                sys.stdin.buffer if source.is_standard_input else stack.enter_context(source.path.open("rb"))
-            )
-            stream, head = _with_head(raw)
-            if head.startswith(b"\x1f\x8b"):
-                stream, head = _with_head(cast("IO[bytes]", gzip.GzipFile(fileobj=stream)))
-            yield Opened(source, stream, head, raw)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{source.name}: the gzip file is damaged or cut short ({error})") from None
-    except UnicodeError:
-        raise InputError(f"{source.name}: the UTF-16 text is damaged or cut short") from None
-    except OSError as error:
-        raise InputError(f"{source.name}: {error.strerror or error}") from None
-
-
-def _with_head(stream: IO[bytes]) -> tuple[IO[bytes], bytes]:
-    buffered = io.BufferedReader(cast("io.RawIOBase", stream), BUFFER)
-    return buffered, buffered.peek(BUFFER)
-
-
-class _Recoded(io.RawIOBase):
-    """A text stream as UTF-8."""
-
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._text.read(len(buffer) // 4).encode()
-        buffer[: len(data)] = data
-        return len(data)

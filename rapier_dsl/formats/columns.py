@@ -1,0 +1,171 @@
+"""A table's other columns as labels: which are slots, categories or records' fields, and what cells mean."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from attrs import Factory, define
+
+from rapier_dsl.formats import names, retyped
+from rapier_dsl.formats.checks import Finder
+from rapier_dsl.formats.items import Item, Notice, Options
+from rapier_dsl.formats.native import excerpt
+from rapier_dsl.formats.sheets import TYPED_VALUE
+from rapier_dsl.text.documents import Document, Filler, Record
+
+ONE_CATEGORY = frozenset(("category", "label", "class", "topic", "intent"))
+MANY_CATEGORIES = frozenset(("categories", "labels", "classes", "topics", "tags", "cats"))
+YES = frozenset(("1", "1.0", "x", "y", "yes", "true"))
+NO = frozenset(("", "0", "0.0", "n", "no", "false"))
+# What people and spreadsheets put in a cell that has no value.
+NOTHING = re.compile(r"|[-–—]|n/a|nan|null|none|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
+LIST_SEPARATORS = ("|", "\n", ";", ",")
+RECORD_FIELD = re.compile(r"([\w -]+)\.(\w[\w -]*)")
+# A column is a slot if this share of its values are in their texts.
+IN_TEXT = 1 / 3
+
+
+@define
+class _Roles:
+    """Each maps a column to the name of its label."""
+
+    slots: dict[str, str] = Factory(dict)
+    fields: dict[str, tuple[str, str]] = Factory(dict)
+    flags: dict[str, str] = Factory(dict)
+    categories: list[str] = Factory(list)
+    # The first spelling of each category, which stands for those in another case.
+    spellings: dict[str, str] = Factory(dict)
+
+
+def labelled(
+    items: Iterable[Item],
+    others: list[str],
+    samples: Mapping[str, list[str]],
+    text: str,
+    place: str,
+    options: Options,
+) -> Iterator[Item]:
+    """The table's documents with their labels. Adjacent rows of one document, a record each, are joined."""
+    roles = _Roles()
+    if options.slot_columns or options.category_columns:
+        roles.slots = {names.named(slot, samples, place): slot for slot in options.slot_columns}
+        for name in options.category_columns:
+            column = names.named(name, samples, place)
+            _add_categories(roles, column, samples[column], name)
+    else:
+        zones = set(map(names.loosely, options.zone_columns))
+        candidates = [
+            name for name in others if names.loosely(name) not in zones and not name.endswith(TYPED_VALUE)
+        ]
+        yield from _judge(roles, candidates, samples, samples[text], place)
+    held: Document | None = None
+    for item in items:
+        if not isinstance(item, Document):
+            yield item
+        elif item.text.strip():
+            yield from _add_labels(item, roles)
+            if held and held.records is not None and (held.id, held.text) == (item.id, item.text):
+                held.records += item.records or []
+                continue
+            if held:
+                yield held
+            held = item
+    if held:
+        yield held
+
+
+def _judge(
+    roles: _Roles, columns: list[str], samples: Mapping[str, list[str]], texts: list[str], place: str
+) -> Iterator[Notice]:
+    finders = list(map(Finder, texts))
+    for column in columns:
+        cells, label = samples[column], names.slot_name(re.sub(r" \(\d+\)$", "", column))
+        if names.loosely(column) in ONE_CATEGORY | MANY_CATEGORIES or _are_flags(cells):
+            _add_categories(roles, column, cells, label)
+        elif _are_in_texts(cells, finders):
+            if field := RECORD_FIELD.fullmatch(label):
+                roles.fields[column] = field[1], field[2]
+            else:
+                roles.slots[column] = label
+        elif len(columns) == 1 and _are_few(cells):
+            roles.categories.append(column)
+        else:
+            yield Notice(
+                place,
+                f"the column {excerpt(column)} is not taken as labels: its values are seldom in the text. "
+                "To use it, name the label columns with --slot-column and --category-column.",
+            )
+
+
+def _add_categories(roles: _Roles, column: str, cells: Sequence[str], label: str) -> None:
+    if _are_flags(cells) and names.loosely(column) not in ONE_CATEGORY | MANY_CATEGORIES:
+        roles.flags[column] = label
+    else:
+        roles.categories.append(column)
+
+
+def _are_flags(cells: Sequence[str]) -> bool:
+    return any(map(str.strip, cells)) and {cell.strip().lower() for cell in cells} <= YES | NO
+
+
+def _are_few(cells: Sequence[str]) -> bool:
+    return len(set(cells)) <= max(3, len(cells) // 2) and all(len(cell.split()) <= 3 for cell in cells)
+
+
+def _are_in_texts(cells: Sequence[str], finders: Sequence[Finder]) -> bool:
+    found = [
+        any(value in finder for value in values)
+        for cell, finder in zip(cells, finders, strict=True)
+        if (values := _values(cell, finder))
+    ]
+    return sum(found) >= IN_TEXT * len(found)
+
+
+def _values(cell: str, finder: Finder) -> list[str]:
+    """A cell is one value if the text has it so; otherwise it may list several, or have been retyped."""
+    cell = cell.strip()
+    if NOTHING.fullmatch(cell):
+        return [cell] if len(cell) > 1 and cell in finder else []
+    if cell in finder:
+        return [cell]
+    if spelled := retyped.as_in_text(cell, finder.text):
+        return [spelled]
+    for separator in LIST_SEPARATORS:
+        parts = [part.strip() for part in cell.split(separator) if part.strip()]
+        if len(parts) > 1 and (separator == "|" or all(part in finder for part in parts)):
+            return list(dict.fromkeys(parts))
+    return [cell]
+
+
+def _add_labels(document: Document, roles: _Roles) -> Iterator[Notice]:
+    finder, cells, place = Finder(document.text), document.fields, str(document.origin)
+    if roles.slots:
+        document.slots = {}
+        for column, slot in roles.slots.items():
+            values = _values(cells.get(column, ""), finder)
+            document.slots.setdefault(slot, []).extend(values)
+            yield from finder.missing(slot, values, place)
+    if roles.fields:
+        records: dict[str, dict[str, list[Filler]]] = {}
+        for column, (kind, field) in roles.fields.items():
+            if values := _values(cells[column], finder):
+                records.setdefault(kind, {})[field] = list(values)
+                yield from finder.missing(field, values, place)
+        document.records = [Record(kind, slots) for kind, slots in records.items()]
+    if roles.flags or roles.categories:
+        flagged = {
+            name for column, name in roles.flags.items() if cells.get(column, "").strip().lower() not in NO
+        }
+        listed = {
+            name for column in roles.categories for name in _categories(cells.get(column, ""), column, roles)
+        }
+        document.categories = sorted(flagged | listed)
+
+
+def _categories(cell: str, column: str, roles: _Roles) -> Iterator[str]:
+    # A comma may be part of a name, unless the column's name promises a list. doccano joins with #.
+    separators = r"[|;\n,]|\b#\b" if names.loosely(column) in MANY_CATEGORIES else r"[|;\n]|\b#\b"
+    for part in re.split(separators, cell):
+        name = unicodedata.normalize("NFKC", part).strip()
+        if name:
+            yield roles.spellings.setdefault(name.casefold().rstrip("."), name)

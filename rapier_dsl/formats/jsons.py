@@ -1,0 +1,133 @@
+"""JSON Lines, which is streamed, and JSON, which is read whole."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from rapier_dsl import files
+from rapier_dsl.errors import InputError, LimitError, RapierError
+from rapier_dsl.formats import objects
+from rapier_dsl.formats.items import Item, Options, Piece, Unparsed
+from rapier_dsl.formats.sources import Source
+from rapier_dsl.formats.streams import Opened
+
+SAMPLE = 20
+SPACE = re.compile(r"\s*")
+SPREAD_OVER_LINES = re.compile(r"\s*(\[\s*[{\[\]]|[{\[] *[\r\n]|\{.*\}\r\s*\{)")
+ONE_A_LINE = re.compile(r"\s*\{.*\}\s*\n\s*\{")
+
+_decoder = json.JSONDecoder()
+
+
+def read_lines(opened: Opened, options: Options) -> Iterator[Piece]:
+    """The two kinds of file often carry each other's suffix."""
+    return _whole(opened, options) if SPREAD_OVER_LINES.match(opened.head) else _lines(opened, options)
+
+
+def read(opened: Opened, options: Options) -> Iterator[Piece]:
+    return _lines(opened, options) if ONE_A_LINE.match(opened.head) else _whole(opened, options)
+
+
+def _lines(opened: Opened, options: Options) -> Iterator[Piece]:
+    source, blocks = opened.source, opened.blocks()
+    first = list(islice(blocks, 1))
+    options = objects.with_keys(options, _sample(first[0][1] if first else b""), source.name)
+    for number, block in chain(first, blocks):
+        if isinstance(block, LimitError):
+            yield block
+        elif not block.isspace():
+            yield Unparsed(len(block), partial(_parse_lines, block, number, source, options))
+
+
+def _sample(block: bytes | LimitError) -> Iterator[Any]:
+    for line in block.split(b"\n", SAMPLE)[:SAMPLE] if isinstance(block, bytes) else ():
+        with suppress(RapierError):
+            yield _parse_line(line, "")
+
+
+def _parse_lines(block: bytes, first: int, source: Source, options: Options) -> Iterator[Item]:
+    name = source.name
+    for number, line in enumerate(block.split(b"\n"), first):
+        if not line.strip(b" \t\r\xef\xbb\xbf"):
+            continue
+        place = f"{name}:{number}"
+        try:
+            value = _parse_line(line, place)
+        except RapierError as error:
+            yield error
+        else:
+            yield from objects.documents(value, f"{source.id}:{number}", place, options)
+
+
+def _parse_line(line: bytes, place: str) -> Any:
+    # Decoded on its own, so that one damaged line cannot change how the others are read.
+    text = files.decode(line, place)
+    try:
+        return _decoder.decode(text)
+    except (ValueError, RecursionError) as error:
+        raise _refusal(error, place) from None
+
+
+def _refusal(error: Exception, place: str) -> RapierError:
+    if isinstance(error, RecursionError):
+        return LimitError(f"{place}: this JSON is nested deeper than the limit of about 1,000 levels")
+    if isinstance(error, json.JSONDecodeError):
+        near = files.printable(error.doc[error.pos : error.pos + 20].strip())
+        where = f"column {error.colno}, before '{near}'" if near else "the end"
+        return InputError(f"{place}: not valid JSON: {error.msg.removesuffix(' at')} at {where}")
+    return LimitError(f"{place}: a number in this JSON has too many digits")
+
+
+def _whole(opened: Opened, options: Options) -> Iterator[Piece]:
+    source = opened.source
+    try:
+        text = files.decode(opened.read(), source.name)
+    except LimitError as error:
+        raise LimitError(f"{error} JSON Lines, one document a line, may be of any size.") from None
+    values = _values(text, source.name)
+    first = list(islice(values, SAMPLE))
+    if len(first) == 1 and (listed := _wrapped(first[0][1])):
+        first = [(first[0][0], value) for value in listed]
+    options = objects.with_keys(options, (value for _, value in first[:SAMPLE]), source.name)
+    for count, (line, value) in enumerate(chain(first, values), 1):
+        if isinstance(value, str):
+            value = {options.text_column: value}
+        # An export is often one long line, in which the count says more.
+        place = f"{source.name}:{line}" if line > 1 else f"{source.name}:1: item {count}"
+        yield from objects.documents(value, f"{source.id}#{count}", place, options)
+
+
+def _wrapped(value: Any) -> list[Any] | None:
+    """The list in the likes of {"documents": [...]}."""
+    if not isinstance(value, dict) or not {"text", "paragraphs"}.isdisjoint(value):
+        return None
+    lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+    is_document = isinstance(value.get("data"), dict | str) or any("start" in items[0] for items in lists)
+    return lists[0] if len(lists) == 1 and not is_document else None
+
+
+def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    """The items of an array, or values that follow one another, each with its line."""
+    at = _skip_space(text, 0)
+    in_array = text.startswith("[", at)
+    at = _skip_space(text, at + in_array)
+    line, counted = 1, 0
+    try:
+        while not (text.startswith("]", at) if in_array else at == len(text)):
+            line, counted = line + text.count("\n", counted, at), at
+            value, at = _decoder.raw_decode(text, at)
+            yield line, value
+            at = _skip_space(text, at)
+            at = _skip_space(text, at + text.startswith(",", at))
+        if in_array and (rest := _skip_space(text, at + 1)) < len(text):
+            raise json.JSONDecodeError("Extra data", text, rest)
+    except (ValueError, RecursionError) as error:
+        raise _refusal(error, f"{name}:{getattr(error, 'lineno', line)}") from None
+
+
+def _skip_space(text: str, at: int) -> int:
+    return match.end() if (match := SPACE.match(text, at)) else at

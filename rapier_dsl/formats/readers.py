@@ -1,0 +1,96 @@
+"""The table of readers, and which of them a file is for."""
+
+import importlib
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from rapier_dsl import files
+from rapier_dsl.errors import InputError
+from rapier_dsl.formats import brat, conll, inline, templates
+from rapier_dsl.formats.items import Item, Options, Piece, Unparsed
+from rapier_dsl.formats.sources import Source
+from rapier_dsl.formats.streams import Opened
+from rapier_dsl.text.documents import Document
+
+# Each format's module and function. They are imported on demand, since some need heavy libraries.
+ONE_DOCUMENT = {
+    "text": ("readers", "parse_text"),
+    "inline": ("inline", "parse"),
+    "html": ("markup", "parse_html"),
+    "xml": ("markup", "parse_xml"),
+    "eml": ("mail", "parse"),
+}
+MANY_DOCUMENTS = {
+    "jsonl": ("jsons", "read_lines"),
+    "json": ("jsons", "read"),
+    "csv": ("delimited", "read"),
+    "tsv": ("delimited", "read"),
+    "xlsx": ("workbook", "read"),
+    "conll": ("conll", "read"),
+}
+FORMATS = (*ONE_DOCUMENT, *MANY_DOCUMENTS)
+
+SUFFIXES = {
+    **{f".{name}": name for name in FORMATS if name != "text"},
+    **dict.fromkeys((".ndjson", ".jl"), "jsonl"),
+    **dict.fromkeys((".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".bio", ".iob", ".iob2", ".bioes", ".bilou", ".biluo"), "conll"),
+    ".xlsm": "xlsx",
+}
+# How a file without a suffix, or standard input, may begin.
+OPENINGS = {
+    "jsonl": re.compile(r'\s*(\[\s*)?\{\s*"[^\n]*?"\s*:'),
+    "html": re.compile(r"\s*<(!doctype html|html[\s>])", re.IGNORECASE),
+    "xml": re.compile(r"\s*<\?xml\s"),
+}
+UNREAD = {
+    **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or CSV."),
+    **dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx"), "Save or extract its text first."),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "Unpack it first."),
+    ".msg": "Save it as .eml.",
+    ".parquet": "Save it as JSON Lines or CSV.",
+    ".spacy": "Save its documents with Doc.to_json.",
+}
+
+
+def format_of(opened: Opened, labels: bool, tagged: bool) -> str:
+    """`tagged` says that the text files around this one carry inline tags."""
+    source, head = opened.source, opened.head
+    if source.suffix in UNREAD:
+        raise InputError(f"{source.name}: {source.suffix} files are not read. {UNREAD[source.suffix]}")
+    named = SUFFIXES.get(source.suffix)
+    if not source.suffix:
+        named = next((name for name, opening in OPENINGS.items() if opening.match(head)), None)
+    if named in (None, "tsv") and not source.sidecar and conll.resembles(head):
+        return "conll"
+    if named:
+        return named
+    return "inline" if labels and not source.sidecar and (tagged or inline.has_labels(head)) else "text"
+
+
+def pieces(opened: Opened, format: str, options: Options) -> Iterator[Piece]:
+    module, function = (ONE_DOCUMENT | MANY_DOCUMENTS)[format]
+    reader = getattr(importlib.import_module(f"rapier_dsl.formats.{module}"), function)
+    if format in MANY_DOCUMENTS:
+        yield from reader(opened, options)
+    else:
+        data = opened.read()
+        yield Unparsed(len(data), partial(_with_sidecar, reader, data, opened.source, options))
+
+
+def parse_text(data: bytes, source: Source, options: Options) -> Iterator[Item]:
+    yield Document(files.decode(data, source.name), source.id, origin=source.name)
+
+
+def _with_sidecar(
+    parse: Callable[..., Iterator[Item]], data: bytes, source: Source, options: Options
+) -> Iterator[Item]:
+    for item in parse(data, source, options):
+        if not isinstance(item, Document):
+            yield item
+            continue
+        if options.labels and source.sidecar:
+            labels = brat if source.sidecar.suffix.lower() == ".ann" else templates
+            yield from labels.add_labels(item, source.sidecar)
+        yield item.with_fields(options.zone_columns)
