@@ -122,7 +122,7 @@ def _shape(value: Value) -> str:
     if possible != given or not given:
         raise BadValue(
             f"no token has the shape {given!r}",
-            f"A shape has one X for a run of capitals, x for small letters, d for digits: {possible or 'Xx'!r}.",
+            f"Write one X for a run of capitals, x for small letters, d for digits: {possible or 'Xx'!r}.",
         )
     if len(pieces(given.replace("d", "0"))) > 1 and not set(given) <= set("d.,"):
         raise BadValue(

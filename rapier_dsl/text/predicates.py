@@ -63,7 +63,7 @@ class WordIn(Check):
             numbers = vocabulary.number(self.members - {""})
             table = np.zeros(max(numbers, default=0) + 2, np.bool_)
             table[numbers] = True
-            vocabulary.keep(self, table)
+            vocabulary.keep(self, table, table.nbytes)
         return table.take(words, mode="clip")
 
     def _where(self, tokens: Tokens) -> Positions:

@@ -25,6 +25,7 @@ _pack = struct.Struct("n").pack
 BOUNDARY = _pack(0)
 
 _UNASKED = 2
+_BYTES_A_KEY = 1000
 _LONGEST_REMEMBERED_CHUNK = 200
 _SECTION = 1 << 18
 _SPACE = re.compile(r"\s")
@@ -72,7 +73,7 @@ class _Chunks(dict[str, bytes]):
 
 
 class Vocabulary:
-    """`texts[id]` is a token as spelled and `words[word_id]` one as folded. Both give "" for 0, a boundary."""
+    """`texts[id]` is a token as spelled and `words[word_id]` one as folded. 0 is a boundary in both."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
@@ -167,12 +168,12 @@ class Vocabulary:
             values = table.take(ids)
         return values
 
-    def keep(self, key: Hashable, table: NDArray[Any]) -> None:
-        """Remember a table, forgetting all others when they take too much room."""
-        self._table_bytes += table.nbytes
+    def keep(self, key: Hashable, table: object, size: int) -> None:
+        """Remember a table of `size` bytes, forgetting all others when they take too much room."""
+        self._table_bytes += size + _BYTES_A_KEY
         if self._table_bytes > MAX_TABLE_BYTES:
             self.tables.clear()
-            self._table_bytes = table.nbytes
+            self._table_bytes = size
         self.tables[key] = table
 
     def _grown(self, key: Hashable, dtype: type, unasked: int) -> NDArray[Any]:
@@ -182,7 +183,7 @@ class Vocabulary:
             if (old := self.tables.get(key)) is not None:
                 table[: len(old)] = old[: len(table)]
                 self._table_bytes -= old.nbytes
-            self.keep(key, table)
+            self.keep(key, table, table.nbytes)
         return table
 
     def _each_once(self, ids: Ints) -> Ints:
