@@ -64,7 +64,7 @@ def _kind_of(text: str) -> int:
 
 def sentence_starts(tokens: Tokens) -> Mask:
     kinds = np.zeros(tokens.size + _MARGIN, np.intp)
-    kinds[: tokens.size] = tokens.vocabulary.measure(_kind_of, _kind_of, tokens.ids)
+    kinds[: tokens.size] = tokens.vocabulary.measure(_kind_of, tokens.ids)
     starts = tokens.paragraph_start.copy()
     starts[_after_stops(tokens, kinds)] = True
     starts[_fresh_lines(tokens, kinds)] = True

@@ -103,8 +103,7 @@ class Tokens:
 
     def forms(self, form: Callable[[str], str], ids: Ints) -> Ints:
         """What a function, such as `shape`, makes of each text, as an index into `vocabulary.words`."""
-        vocabulary = self.vocabulary
-        return vocabulary.measure(form, lambda text: vocabulary.number([form(text)])[0], ids)
+        return self.vocabulary.derive(form, ids)
 
     @cached_property
     def tags(self) -> Ints:

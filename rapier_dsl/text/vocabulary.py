@@ -9,7 +9,7 @@ import re
 import struct
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ from rapier_dsl.text.tokenizer import cut, cut_plain, fold
 MAX_ENTRIES = 500_000
 MAX_CHARACTERS = 10_000_000
 MAX_TABLE_BYTES = 100_000_000
+
+T = TypeVar("T")
 
 _pack = struct.Struct("n").pack
 BOUNDARY = _pack(0)
@@ -143,6 +145,10 @@ class Vocabulary:
                 numbers.append(number)
         return numbers
 
+    def number_texts(self, texts: Iterable[str]) -> Ints:
+        """The id of each text, new or not."""
+        return self.encode([list(texts)])[1:-1]
+
     def passes(self, key: Hashable, test: Callable[[str], object], ids: Ints) -> Mask:
         """Whether each text passes a test, which `key` names. Only texts not yet asked about are tested."""
         table = self.tables.get(key)
@@ -155,16 +161,27 @@ class Vocabulary:
             answers = table.take(ids)
         return answers.view(np.bool_)
 
-    def measure(self, key: Hashable, function: Callable[[str], int], ids: Ints) -> Ints:
-        """As `passes`, for a function whose values are not negative. A boundary gets 0."""
-        table = self.tables.get(key)
+    def measure(self, function: Callable[[str], int], ids: Ints) -> Ints:
+        """What a function, which is never negative, makes of each text. A boundary gets 0."""
+        return self._column(function, list, ids)
+
+    def derive(self, form: Callable[[str], str], ids: Ints) -> Ints:
+        """What a function, such as `shape`, makes of each text, as an index into `words`."""
+        return self._column(form, self.number, ids)
+
+    def respell(self, spelling: Callable[[str], str], ids: Ints) -> Ints:
+        """What a function makes of each text, as an index into `texts`."""
+        return self._column(spelling, self.number_texts, ids)
+
+    def _column(self, function: Callable[[str], T], number: Callable[[list[T]], Any], ids: Ints) -> Ints:
+        table = self.tables.get(function)
         if table is None or len(table) < self._settled:
-            table = self._grown(key, np.intp, -1)
+            table = self._grown(function, np.intp, -1)
         values: Ints = table.take(ids)
         unasked = ids[values < 0]
         if len(unasked):
             fresh = self._each_once(unasked)
-            table[fresh] = [function(self.texts[number]) for number in fresh.tolist()]
+            table[fresh] = number([function(self.texts[each]) for each in fresh.tolist()])
             values = table.take(ids)
         return values
 
