@@ -23,6 +23,8 @@ from rapier_dsl.text.documents import Document
 Command = Callable[..., Any]
 
 SOME_SKIPPED = 1
+# A regular file only when the shell has redirected standard output to one.
+REDIRECTED = Path("/dev/stdout")
 
 _INPUT_OPTIONS = (
     click.option(
@@ -64,9 +66,21 @@ class Inputs:
         return documents
 
     def sources(self, paths: Sequence[str | Path]) -> list[Source]:
-        return find(_or_standard_input(paths))
+        sources = find(_or_standard_input(paths))
+        if not REDIRECTED.is_file():
+            return sources
+        # After `docs > docs/out.jsonl`, reading what is being written would never end.
+        for source in sources:
+            if source.folder is None and _is_read(REDIRECTED, source):
+                raise InputError(f"{source.name} is also the output. Write to another file.")
+        return [source for source in sources if not _is_read(REDIRECTED, source)]
 
-    def fault(self, error: RapierError) -> None:
+    def require_some(self, documents: int) -> None:
+        """Called before an output replaces a file: nothing at all is no fit replacement."""
+        if self.faults and not documents:
+            raise InputError("No document could be processed, so nothing was written.")
+
+    def fault(self, error: RapierError | str) -> None:
         self.faults += 1
         tell(str(error))
 
@@ -125,18 +139,19 @@ def parallel_options(command: Command) -> Command:
 
 def protect_inputs(output: Path, paths: Sequence[str | Path]) -> None:
     """Refuse an output that is one of the inputs, under whatever name, or lies among them in a folder."""
-    if not output.is_file():
-        return
-    for source in find(paths):
-        read = Path("/dev/stdin") if source.is_standard_input else source.path
-        if any(path and path.exists() and path.samefile(output) for path in (read, source.sidecar)):
-            raise InputError(f"{printable(str(output))} is also an input. Write to another file or folder.")
+    if output.is_file() and any(_is_read(output, source) for source in find(paths)):
+        raise InputError(f"{printable(str(output))} is also an input. Write to another file or folder.")
+
+
+def _is_read(file: Path, source: Source) -> bool:
+    read = Path("/dev/stdin") if source.is_standard_input else source.path
+    return any(path and path.exists() and path.samefile(file) for path in (read, source.sidecar))
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[float, float | None], None]]:
+def progress(description: str, wanted: bool = True) -> Iterator[reading.Progress]:
     """A call `update(done, total)` that draws a bar, if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if not (wanted and sys.stderr.isatty()):
         yield lambda done, total: None
         return
     from rich.console import Console

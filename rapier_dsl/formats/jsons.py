@@ -16,9 +16,11 @@ from rapier_dsl.formats.sources import Source
 from rapier_dsl.formats.streams import Opened
 
 SAMPLE = 20
-SPACE = re.compile(r"\s*")
+# A code fence is left on what was copied from a chat or a README.
+SPACE = re.compile(r"\s*(?:```\w*\s*)?")
 SPREAD_OVER_LINES = re.compile(r"\s*(\[\s*[{\[\]]|[{\[] *[\r\n]|\{.*\}\r\s*\{)")
 ONE_A_LINE = re.compile(r"\s*\{.*\}\s*\n\s*\{")
+NO_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?(?:```\w*)?\s*")
 
 _decoder = json.JSONDecoder()
 
@@ -52,7 +54,7 @@ def _sample(block: bytes | LimitError) -> Iterator[Any]:
 def _parse_lines(block: bytes, first: int, source: Source, options: Options) -> Iterator[Item]:
     name = source.name
     for number, line in enumerate(block.split(b"\n"), first):
-        if not line.strip(b" \t\r\xef\xbb\xbf"):
+        if NO_DOCUMENT.fullmatch(line):
             continue
         place = f"{name}:{number}"
         try:
@@ -67,7 +69,7 @@ def _parse_line(line: bytes, place: str) -> Any:
     # Decoded on its own, so that one damaged line cannot change how the others are read.
     text = files.decode(line, place)
     try:
-        return _decoder.decode(text)
+        return _decoder.decode(text.rstrip(", \r"))
     except (ValueError, RecursionError) as error:
         raise _refusal(error, place) from None
 

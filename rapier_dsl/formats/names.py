@@ -31,9 +31,9 @@ TEXT_NAMES = frozenset(
     ]
 )
 ID_NAMES = ("id", "doc_id", "docid", "document_id", "filename", "file")
-# A column of unknown name is the text if its cells have this many words, and so many times any other's.
-FEWEST_WORDS = 4
-CLEAR_LEAD = 3
+# A column of unknown name is the text if it alone has this many words a cell, or many times any other's.
+PROSE = 4
+CLEAR_LEAD = 5
 
 
 def loosely(name: str) -> str:
@@ -72,7 +72,8 @@ def text_column(samples: Mapping[str, Sequence[str]], place: str) -> str:
         likely = [name for name in lengths if loosely(name) in TEXT_NAMES]
         if not others or likely == [longest]:
             return longest
-        if lengths[longest] >= max(FEWEST_WORDS, CLEAR_LEAD * lengths[others[0]]):
+        second = lengths[others[0]]
+        if lengths[longest] >= max(PROSE, second * (CLEAR_LEAD if second >= PROSE else 2)):
             return longest
     raise InputError(f"{place}: which of {_listing(samples)} holds the text? Name it with --text-column.")
 

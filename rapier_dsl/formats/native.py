@@ -173,7 +173,7 @@ def to_dict(document: Document) -> dict[str, Any]:
         data["zones"] = [
             {"label": zone.label, "start": zone.start, "end": zone.end} for zone in document.zones
         ]
-    optional = {
+    optional: dict[str, Any] = {
         "tokens": document.tokens,
         "tags": document.tags,
         "slots": document.slots,

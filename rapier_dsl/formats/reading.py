@@ -12,6 +12,9 @@ from rapier_dsl.formats.sources import Source, find
 from rapier_dsl.formats.streams import opening
 from rapier_dsl.text.documents import Document
 
+# Told the bytes read so far, and their total if it is known.
+Progress = Callable[[float, float | None], None]
+
 # How many text files are looked at to tell whether a collection carries inline tags.
 TAG_SAMPLE = 50
 
@@ -69,7 +72,7 @@ def items(sources: Sequence[Source], options: Options) -> Iterator[Item]:
     tagged = options.labels and not has_sidecars and options.format is None and _are_tagged(sources)
     by_folder = options.labels and not has_sidecars and _are_sorted_into_folders(sources)
     for source in sources:
-        for item in parsed(pieces(source, options, tagged)):
+        for item in parsed(piece for piece, _ in _pieces(source, options, tagged)):
             # Only a file that is one document takes its folder's name.
             if isinstance(item, Document) and not item.is_labelled and item.id == source.id:
                 if has_sidecars:
@@ -81,19 +84,27 @@ def items(sources: Sequence[Source], options: Options) -> Iterator[Item]:
             yield item
 
 
-def pieces(
-    source: Source, options: Options, tagged: bool = False, advance: Callable[[int], None] | None = None
-) -> Iterator[Piece]:
-    """One file's contents. `advance` is told how many of its bytes have been read."""
+def pieces(sources: Sequence[Source], options: Options, progress: Progress) -> Iterator[Piece]:
+    """The files' contents, with as much parsing as can be left to worker processes."""
+    sizes = [source.size for source in sources]
+    done, total = 0, sum(sizes)
+    for source, size in zip(sources, sizes, strict=True):
+        for piece, offset in _pieces(source, options, tagged=False):
+            progress(done + offset, total or None)
+            yield piece
+        done += size
+
+
+def _pieces(source: Source, options: Options, tagged: bool) -> Iterator[tuple[Piece, int]]:
+    """One file's contents, each with how many of the file's bytes have been read."""
     try:
         with opening(source) as opened:
             format = options.format or readers.format_of(opened, options.labels, tagged)
+            position = opened.raw.tell if opened.raw.seekable() else int
             for piece in readers.pieces(opened, format, options):
-                if advance and opened.raw.seekable():
-                    advance(opened.raw.tell())
-                yield piece
+                yield piece, position()
     except RapierError as error:
-        yield error
+        yield error, 0
 
 
 def _are_tagged(sources: Sequence[Source]) -> bool:

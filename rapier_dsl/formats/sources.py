@@ -46,7 +46,7 @@ class Source:
 def find(paths: Sequence[str | os.PathLike[str]]) -> list[Source]:
     """The files that the paths stand for, a folder's in order of name. A missing path is an error."""
     sources: list[Source] = []
-    given = dict.fromkeys(map(os.fspath, paths))
+    given = dict.fromkeys(os.fspath(path) for path in paths)
     named = set(map(Path, given))
     for name in given:
         path = Path(name)

@@ -5,9 +5,9 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, cast
+from typing import IO, Any
 
 from attrs import frozen
 
@@ -26,7 +26,7 @@ class Opened:
     """`head` is the first block, only good for telling formats apart. `raw` is the file as stored."""
 
     source: Source
-    stream: IO[bytes]
+    stream: io.BufferedReader
     head: str
     raw: IO[bytes]
 
@@ -36,7 +36,7 @@ class Opened:
     def blocks(self) -> Iterator[tuple[int, bytes | LimitError]]:
         """Runs of whole lines, or an error for one that is too long, each with its first line's number."""
         number = 1
-        while block := self.stream.read(BLOCK):
+        while block := self.stream.read1(BLOCK):
             lines, newline, unfinished = block.rpartition(b"\n")
             if newline:
                 yield number, lines + newline
@@ -77,12 +77,14 @@ def opening(source: Source) -> Iterator[Opened]:
             raw = (
                 sys.stdin.buffer if source.is_standard_input else stack.enter_context(source.path.open("rb"))
             )
-            stream = _buffered(raw)
+            stream = _buffered(raw.read)
             if stream.peek().startswith(GZIP):
-                stream = _buffered(gzip.GzipFile(fileobj=stream))
+                # Unlike read, read1 hands over all that comes before a damaged place.
+                stream = _buffered(gzip.GzipFile(fileobj=stream).read1)
             if stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 # Lines are cut as bytes, and in UTF-16 a line feed's byte occurs inside other characters.
-                stream = _buffered(_Utf8(io.TextIOWrapper(stream, "utf-16", newline="")))
+                text = io.TextIOWrapper(stream, "utf-16", newline="")
+                stream = _buffered(lambda size: text.read(BLOCK // 4).encode())
             yield Opened(source, stream, stream.peek().decode("utf-8-sig", "replace"), raw)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{source.name}: the gzip file is damaged or cut short ({error})") from None
@@ -92,20 +94,22 @@ def opening(source: Source) -> Iterator[Opened]:
         raise InputError(f"{source.name}: {error.strerror or error}") from None
 
 
-def _buffered(stream: object) -> io.BufferedReader:
-    return io.BufferedReader(cast("io.RawIOBase", stream), BLOCK)
+def _buffered(read: Callable[[int], bytes]) -> io.BufferedReader:
+    return io.BufferedReader(_Raw(read), BLOCK)
 
 
-class _Utf8(io.RawIOBase):
-    """A text stream as bytes."""
+class _Raw(io.RawIOBase):
+    """A stream over a function, which may return more than it is asked for."""
 
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+        self._left = b""
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._text.read(len(buffer) // 4).encode()
+    def readinto(self, buffer: Any) -> int:
+        data = self._left or self._read(len(buffer))
+        data, self._left = data[: len(buffer)], data[len(buffer) :]
         buffer[: len(data)] = data
         return len(data)

@@ -23,7 +23,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 @frozen
 class Writer:
     format: str
-    layout: Layout = Layout()
+    layout: Layout
     with_text: bool = False
 
     @property
