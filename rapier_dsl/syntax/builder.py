@@ -118,6 +118,13 @@ class Builder:
         )
 
     def head(self, parts: Parts) -> Parts:
+        for name, weight in zip(_tokens(parts, "NAME"), _tokens(parts, "NUMBER"), strict=False):
+            if name.end == weight.start and weight.text[0] != "+":
+                joined = name.text + weight.text
+                remedy = (
+                    f'Write "{joined}" for the name, or {name.text} {weight.text} for a name and a weight.'
+                )
+                raise rule_error(f"'{joined}' is not a plain name", _place([name, weight]), remedy)
         return parts
 
     def scope(self, parts: Parts) -> str:

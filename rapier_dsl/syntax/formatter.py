@@ -45,14 +45,15 @@ def _statement(statement: nodes.Statement) -> list[Line]:
     head, body = _head_and_body(statement)
     entries = _entries(statement)
     line = f"{head} {body.flat}"
-    annotated = any(entry.comments or entry.remark is not None or entry.blank_before for entry in entries)
+    blanks = [gap for gap, entry in enumerate(entries) if gap and entry.blank_before]
+    annotated = blanks or any(entry.comments or entry.remark is not None for entry in entries)
     if len(line) <= WIDTH and not annotated and not statement.asides:
         return [*_comment_lines(statement.comments), Line(line, statement.remark)]
     writer = Writer([Line(head)])
     writer.note(statement.asides)
+    for gap in blanks:
+        writer.note_blank(gap)
     for gap, entry in enumerate(entries):
-        if entry.blank_before and gap:
-            writer.note_blank(gap)
         writer.note(Aside(text, gap, own_line=True) for text in entry.comments)
     _wrap(statement, body, writer)
     return _comment_lines([*statement.comments, *writer.unplaced()]) + writer.lines

@@ -17,6 +17,7 @@ MAX_ERRORS = 100
 
 # A word that opens a line and does not look like an entry of a list.
 _OPENING_WORD = re.compile(r"(?<=[\r\n])([^\S\r\n]*+)(\w++)(?![^\S\r\n]*[,|}\]>)])")
+_REST_OF_HEAD = re.compile(r"[\w .+-]*[:=]")
 
 
 def parse(source: str, name: str = "<rules>") -> Module:
@@ -101,14 +102,14 @@ def _check_depth(roots: Sequence[Node]) -> None:
 
 
 def _next_statement(first: Token, read_up_to: int) -> int:
-    """Where the next line starts that opens with a keyword, or is unindented and opens with nearly one."""
+    """Where the next line starts that opens with a keyword, or is unindented and resembles a statement."""
     text = first.source.text
     margin = column(first.place) - 1
     for match in _OPENING_WORD.finditer(text, first.end):
         indent, word = match.groups()
         outdented = len(indent) <= margin
-        if word in STATEMENTS and (outdented or match.start(2) >= read_up_to):
+        if word in STATEMENTS and (outdented or match.end() >= read_up_to):
             return match.start()
-        if outdented and meant_keyword(word):
+        if outdented and (_REST_OF_HEAD.match(text, match.end()) or meant_keyword(word)):
             return match.start()
     return len(text)

@@ -36,9 +36,10 @@ def _terminals() -> dict[str, str]:
 
 @define
 class UnexpectedTokenError(Exception):
+    """`expected` has keywords and signs as they are written, and the other terminals by name."""
+
     token: Token
     expected: frozenset[str]
-    """Keywords and signs as they are written, and the other terminals by name."""
 
 
 @define
@@ -70,7 +71,7 @@ class Reading:
                 if symbol == "statement" and END in choices and self._opens_statement(token):
                     self.following = token
                     break
-                if terminals[token.text] in choices and _acts_as_keyword(token, choices):
+                if _acts_as_keyword(token, choices):
                     token.type = terminals[token.text]
             _feed(parser, token)
             tokens.append(token)
@@ -86,11 +87,14 @@ class Reading:
 
 
 def _acts_as_keyword(token: Token, choices: Container[str]) -> bool:
+    terminals = _terminals()
+    if token.text in FUNCTIONS:
+        return terminals["_"] in choices and token.ahead() == "("
+    if terminals[token.text] not in choices:
+        return False
     if token.type not in choices:
         return True
     ahead = token.ahead()
-    if token.text in FUNCTIONS:
-        return ahead == "("
     if token.text in ("one", "last"):
         return ahead not in (",", "}", "as")
     if token.text == "nothing":

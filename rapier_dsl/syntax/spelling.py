@@ -39,8 +39,10 @@ def read_integer(token: Token, text: str | None = None, signed: bool = False) ->
     """The whole number in a token, or in that part of its text."""
     text = text or token.text
     if not _INTEGER.fullmatch(text) or (text[0] == "-" and not signed):
-        kind = "a whole number" if signed else "a whole number, 0 or more"
-        raise rule_error(f"found '{text}' where {kind} belongs", token.place, "Write one such as 2.")
+        kind = "a whole number" if signed else "a count (0, 1, 2...)"
+        raise rule_error(
+            f"found '{text}' where {kind} belongs", token.place, "Write a whole number, such as 2."
+        )
     _check_size(token, text)
     return int(text)
 
