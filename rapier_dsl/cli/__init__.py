@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 
 import click
@@ -9,7 +10,7 @@ import click
 from rapier_dsl.errors import RapierError, did_you_mean
 
 COMMANDS = ("run", "learn", "eval", "repl", "grep", "explain", "check", "fmt", "test", "suggest", "convert")
-FAULT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+FAULT, INTERRUPTED, CLOSED_PIPE, TERMINATED = 2, 130, 141, 143
 
 
 class Commands(click.Group):
@@ -23,6 +24,8 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> None:
+        # An orderly exit removes half-written drafts and stops workers.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
         try:
             super().invoke(ctx)
             sys.stdout.flush()

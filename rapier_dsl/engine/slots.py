@@ -1,0 +1,115 @@
+"""Propose spans for every slot of a program, and score them."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from rapier_dsl.engine.bindings import Context
+from rapier_dsl.engine.longest import Source, listed_if_few, thinned
+from rapier_dsl.engine.patterns import merged
+from rapier_dsl.engine.program import Program
+from rapier_dsl.engine.rules import Adjustment, Extraction, Proposed
+from rapier_dsl.engine.tally import Tally
+from rapier_dsl.engine.view import Views
+from rapier_dsl.text.arrays import Ints, Spans
+
+
+class SlotProposals(NamedTuple):
+    spans: Spans
+    tally: Tally
+
+
+class _Found(NamedTuple):
+    rule: Extraction
+    slot: str
+    parts: list[Context | Spans]
+
+
+def propose_spans(
+    program: Program, views: Views, selecting: bool, thorough: bool
+) -> dict[str, SlotProposals]:
+    """`thorough` also scores in full the proposals that are already known not to stand."""
+    present = views.tokens.present
+    found: defaultdict[str, list[_Found]] = defaultdict(list)
+    for rule in program.extractions:
+        if rule.may_match(present):
+            with rule.blamed():
+                for slot in rule.queries:
+                    if parts := rule.find(views, slot):
+                        found[slot].append(_Found(rule, slot, parts))
+    if selecting and found:
+        exclusive = program.select == "exclusive"
+        for rivals in [[each for slot in found.values() for each in slot]] if exclusive else found.values():
+            _thin(program, views, rivals)
+    slots = {slot: _pooled(views, each) for slot, each in found.items()}
+    proposed = {slot: Proposed(proposals.spans) for slot, proposals in slots.items()}
+    for slot, proposals in slots.items():
+        if rules := program.adjustments.get(slot):
+            rules = [rule for rule in rules if rule.may_match(present) and rule.supplied <= slots.keys()]
+            _adjust(views, proposals, rules, proposed, thorough)
+    return slots
+
+
+def _thin(program: Program, views: Views, rivals: list[_Found]) -> None:
+    """Among rivals that only length tells apart, avoid listing a flood of overlapping spans."""
+    if any(rule.heading.weight is not None or slot in program.adjusted for rule, slot, _ in rivals):
+        return
+    flooded = False
+    for rule, _, parts in rivals:
+        with rule.blamed():
+            for index, part in enumerate(parts):
+                if isinstance(part, Context):
+                    parts[index] = listed_if_few(views[rule.scope], part)
+                    flooded |= parts[index] is part
+    if flooded:
+        rivals = sorted(rivals, key=lambda each: (each.rule.heading.number, each.slot))
+        ranked = enumerate(rivals)
+        sources = [
+            Source(views[rule.scope], part, rank) for rank, (rule, _, parts) in ranked for part in parts
+        ]
+        remaining = iter(thinned(sources, views.tokens.size))
+        for _, _, parts in rivals:
+            parts[:] = [next(remaining) for _ in parts]
+
+
+def _pooled(views: Views, found: list[_Found]) -> SlotProposals:
+    own_keys = []
+    for rule, _, parts in found:
+        with rule.blamed():
+            own_keys.append(rule.keys(views, parts))
+    keys = merged(own_keys)
+    tally = Tally(len(keys))
+    for (rule, _, _), own in zip(found, own_keys, strict=True):
+        tally.add(rule.heading, np.arange(len(own)) if len(own) == len(keys) else keys.searchsorted(own))
+    return SlotProposals(Spans.from_keys(keys), tally)
+
+
+def _adjust(
+    views: Views,
+    proposals: SlotProposals,
+    rules: list[Adjustment],
+    proposed: dict[str, Proposed],
+    thorough: bool,
+) -> None:
+    spans, tally = proposals
+    # A penalty matters only to a proposal that stands without it, and few do.
+    penalties = []
+    for rule in rules:
+        if not thorough and (rule.heading.weight or 0) < 0 and rule.is_filter:
+            penalties.append(rule)
+            continue
+        with rule.blamed():
+            rows = rule.rows(views, proposed)
+        tally.add(rule.heading, _inside_any(spans, rows) if rule.bare and len(rows) else rows)
+    if penalties and len(standing := tally.standing().nonzero()[0]):
+        hopeful = {penalties[0].slot: Proposed(spans.take(standing))}
+        for rule in penalties:
+            with rule.blamed():
+                tally.add(rule.heading, standing[rule.rows(views, hopeful)])
+
+
+def _inside_any(spans: Spans, rows: Ints) -> Ints:
+    outer = spans.take(np.sort(rows))
+    furthest = np.concatenate(([0], np.maximum.accumulate(outer.ends)))
+    return np.flatnonzero(furthest[outer.starts.searchsorted(spans.starts, "right")] >= spans.ends)

@@ -1,0 +1,178 @@
+"""Compiled rules, as Python callers use them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rapier_dsl.compiler.compilation import Compilation
+from rapier_dsl.engine.interpreter import interpret
+from rapier_dsl.errors import InputError, LimitError, RapierError
+from rapier_dsl.files import read_text
+from rapier_dsl.results import Result, results
+from rapier_dsl.syntax import nodes
+from rapier_dsl.syntax.diagnostics import rule_error
+from rapier_dsl.syntax.parser import parse_partly
+from rapier_dsl.text.documents import Document
+from rapier_dsl.text.supplied import place_of
+from rapier_dsl.text.tokens import Tagger, Tokens
+from rapier_dsl.trace import Trace
+
+Input = str | Document | Mapping[str, Any]
+
+# A batch holds about this many characters. The first is small, so that the first result comes soon.
+_FIRST_BATCH, _FULL_BATCH = 1 << 16, 1 << 20
+_COST_OF_A_DOCUMENT = 64
+
+
+class Rules:
+    """A program, ready to run. It holds its word lists, so it can be pickled and sent elsewhere."""
+
+    def __init__(self, source: str, name: str, base: Path, path: Path | None, tagger: Tagger | None) -> None:
+        self.source, self.base, self.tagger = source, base, tagger
+        self.tree, syntax_errors = parse_partly(source, name)
+        self.compilation = Compilation(self.tree, path.name if path else name, base, path, syntax_errors)
+        self.program = self.compilation.program()
+
+    @property
+    def slots(self) -> list[str]:
+        return list(self.program.slots)
+
+    @property
+    def typed_slots(self) -> list[str]:
+        return list(self.program.readers)
+
+    @property
+    def record_fields(self) -> dict[str, list[str]]:
+        return {name: list(kind.fields) for name, kind in self.program.records.items()}
+
+    @property
+    def categories(self) -> list[str]:
+        return sorted(self.program.categories)
+
+    @property
+    def zones(self) -> frozenset[str]:
+        """The zones that the rules expect documents to bring."""
+        return self.program.zones
+
+    @property
+    def files(self) -> list[Path]:
+        """The rule files and word lists that the program was read from."""
+        return self.compilation.files
+
+    @property
+    def tests(self) -> list[nodes.TestCase]:
+        return [statement for statement in self.tree.statements if isinstance(statement, nodes.TestCase)]
+
+    def __call__(self, text: Input, *, all: bool = False) -> Result:
+        """With `all`, every proposal that stands, overlapping or not."""
+        return next(self._results([self._document(text)], all, None))
+
+    def pipe(
+        self,
+        texts: Iterable[Input],
+        *,
+        all: bool = False,
+        on_error: Callable[[RapierError], object] | None = None,
+    ) -> Iterator[Result]:
+        """A result for each text: lazy, batched and in order.
+
+        A document that runs into a limit raises its error or, given `on_error`, is passed over.
+        """
+        if isinstance(texts, str | Document | Mapping):
+            raise TypeError("pipe() takes many texts. For one, call the rules: rules(text).")
+        return (
+            result
+            for batch in _batches(map(self._document, texts))
+            for result in self._results(batch, all, on_error)
+        )
+
+    def tokenize(self, texts: Iterable[Input]) -> Tokens:
+        """One batch, as these rules would see it, for `run` and `trace`."""
+        return Tokens([self._document(text) for text in texts], self.tagger)
+
+    def run(self, tokens: Tokens, *, all: bool = False) -> list[Result]:
+        return results(self.program, interpret(self.program, tokens, all))
+
+    def trace(self, tokens: Tokens, *, all: bool = False) -> Trace:
+        return Trace(self.program, interpret(self.program, tokens, all, thorough=True))
+
+    def _document(self, text: Input) -> Document:
+        if isinstance(text, str):
+            return Document(text)
+        if isinstance(text, Mapping):
+            from rapier_dsl.formats import from_dict
+
+            text = from_dict(dict(text))
+        if not isinstance(text, Document):
+            raise InputError(
+                f"expected a str, a dict or a Document, but got {type(text).__name__}: {text!r:.60}"
+            )
+        return text.with_fields(self.program.zones)
+
+    def _results(
+        self, batch: list[Document], select_all: bool, on_error: Callable[[RapierError], object] | None
+    ) -> Iterator[Result]:
+        """A batch that fails is halved, until the document at fault stands alone."""
+        try:
+            found = self.run(Tokens(batch, self.tagger), all=select_all)
+        except (LimitError, InputError) as error:
+            if len(batch) == 1:
+                if isinstance(error, LimitError):
+                    error = LimitError(f"{place_of(batch[0])}: {error}")
+                if on_error is None:
+                    raise error from None
+                on_error(error)
+                return
+        else:
+            yield from found
+            return
+        yield from self._results(batch[: len(batch) // 2], select_all, on_error)
+        yield from self._results(batch[len(batch) // 2 :], select_all, on_error)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Rules: slots {self.slots}, records {list(self.record_fields)}, categories {self.categories}>"
+        )
+
+
+def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    room = _FIRST_BATCH
+    try:
+        for document in documents:
+            batch.append(document)
+            room -= len(document.text) + _COST_OF_A_DOCUMENT
+            if room <= 0:
+                yield batch
+                batch, room = [], _FULL_BATCH
+    except Exception:
+        # The documents read before a fault still get their results.
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def load(path: str | PathLike[str], *, tagger: Tagger | None = None) -> Rules:
+    """Compile a rule file. `tagger` is any NLTK tagger, in place of the built-in one."""
+    path = Path(path)
+    try:
+        source = read_text(path)
+    except RapierError as error:
+        raise rule_error(f"cannot read {error}", None) from None
+    return Rules(source, str(path), path.parent, path, tagger)
+
+
+def compile(
+    source: str | nodes.Module,
+    name: str = "<rules>",
+    base: str | PathLike[str] | None = None,
+    *,
+    tagger: Tagger | None = None,
+) -> Rules:
+    """Compile source text, or a tree as it prints. Files that it names are sought from the folder `base`."""
+    if not isinstance(source, str | nodes.Module):
+        raise TypeError("compile() takes the text of the rules. To read a file, call load().")
+    return Rules(str(source), name, Path(base or ""), None, tagger)
