@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rapier_dsl.learners.weighted.contests import Standing
-from rapier_dsl.learners.weighted.tables import ALONE, Conjunction, Floats, Matrix, Term, Tests
+from rapier_dsl.learners.weighted.tables import ALONE, Conjunction, Floats, Term, Tests, union
 from rapier_dsl.text.arrays import Ints, Mask
 
 MOST_TERMS = 3
@@ -55,7 +55,9 @@ class Search:
         table = tests.table(rows)
         # Most tests are words too rare to matter, and every step is linear in the number of tests.
         self._kept = np.flatnonzero(np.bincount(table.indices, minlength=table.shape[1]) >= LEAST_SUPPORT)
-        self._table = Matrix(table[:, self._kept], tests.costs[self._kept], tests.families[self._kept])
+        self._table = table[:, self._kept]
+        self._costs, self._families = tests.costs[self._kept], tests.families[self._kept]
+        self._by_test = table.tocsc()
         self._columns: dict[Term, Mask] = {}
 
     def column(self, conjunction: Conjunction) -> Mask:
@@ -63,7 +65,7 @@ class Search:
         found = np.ones(len(self._rows), np.bool_)
         for term in conjunction:
             if term not in self._columns:
-                self._columns[term] = self._tests.passes(term.tests, self._rows) != term.negated
+                self._columns[term] = union(self._by_test, term.tests) != term.negated
             found &= self._columns[term]
         return found
 
@@ -81,7 +83,7 @@ class Search:
     def _extend(self, parent: Conjunction, slopes: Floats) -> Iterator[Lead]:
         rows = np.flatnonzero(self.column(parent))
         inside = slopes[rows]
-        pulls, curvatures = np.ascontiguousarray((self._table.table(rows).T @ inside).T)
+        pulls, curvatures = np.ascontiguousarray((self._table[rows].T @ inside).T)
         total_pull, total_curvature = inside.sum(axis=0)
         stiffness = ridge((*parent, Term((0,))))
         spent = cost(parent, self._tests.costs)
@@ -96,7 +98,7 @@ class Search:
             yield Lead(gain - spent, tuple(sorted((*parent, term))))
 
     def _singles(self, gains: Floats, negated: bool) -> Iterator[tuple[float, Term]]:
-        net = gains - self._table.costs
+        net = gains - self._costs
         useful = np.flatnonzero(net > max(0, 0.3 * net.max(initial=0)))
         for test in useful[np.argsort(-net[useful], kind="stable")[: 2 if negated else BRANCHES]]:
             yield float(net[test]), Term((int(self._kept[test]),), negated)
@@ -105,17 +107,17 @@ class Search:
         self, gains: Floats, pulls: Floats, curvatures: Floats, stiffness: float
     ) -> Iterator[tuple[float, Term]]:
         """Sets of alternatives: within a family and a direction, the best run of the strongest tests."""
-        tests = np.flatnonzero((gains > ALTERNATIVE_COST) & (self._table.families != ALONE))
+        tests = np.flatnonzero((gains > ALTERNATIVE_COST) & (self._families != ALONE))
         if not len(tests):
             return
-        sides = 2 * self._table.families[tests] + (pulls[tests] > 0)
+        sides = 2 * self._families[tests] + (pulls[tests] > 0)
         order = np.lexsort((-np.abs(pulls[tests]) / (curvatures[tests] + stiffness), sides))
         tests, sides = tests[order], sides[order]
         firsts = sides.searchsorted(sides)
         extra = np.arange(len(tests)) - firsts
         pull, curvature = _running(pulls[tests], firsts), _running(curvatures[tests], firsts)
         net = pull**2 / (2 * (curvature + stiffness + ALTERNATIVE_RIDGE * extra))
-        net -= self._table.costs[tests] + ALTERNATIVE_COST * extra
+        net -= self._costs[tests] + ALTERNATIVE_COST * extra
         net[(extra == 0) | (extra >= MOST_ALTERNATIVES)] = 0
         for _ in range(LISTS):
             last = int(net.argmax())

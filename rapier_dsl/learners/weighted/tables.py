@@ -1,12 +1,13 @@
 """What the fitting code knows of a task: which yes-or-no tests each candidate passes."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
-from rapier_dsl.text.arrays import Ints, Mask
+from rapier_dsl.text.arrays import NOWHERE, Ints, Mask
 
 Floats = NDArray[np.float64]
 # The family of a test that never stands as an alternative to another.
@@ -52,15 +53,22 @@ class Matrix:
         return self._by_row[rows]
 
     def passes(self, tests: tuple[int, ...], rows: Ints) -> Mask:
-        return self.column(Term(tests))[rows]
+        return union(self._by_test, tests)[rows]
 
-    def column(self, term: Term) -> Mask:
-        """Where the term holds, over all rows."""
-        found = np.full(self._by_row.shape[0], term.negated)
-        bounds, rows = self._by_test.indptr, self._by_test.indices
-        for test in term.tests:
-            found[rows[bounds[test] : bounds[test + 1]]] = not term.negated
-        return found
+
+def columns(rows: Sequence[Ints], size: int) -> csc_array:
+    """A table with a column for each list of rows, and ones in those rows."""
+    bounds = np.cumsum([0, *map(len, rows)])
+    ones = np.ones(bounds[-1], np.float32)
+    return csc_array((ones, np.concatenate([NOWHERE, *rows]), bounds), shape=(size, len(rows)))
+
+
+def union(table: csc_array, numbers: Iterable[int]) -> Mask:
+    """The rows that have an entry in any of these columns."""
+    found = np.zeros(table.shape[0], np.bool_)
+    for number in numbers:
+        found[table.indices[table.indptr[number] : table.indptr[number + 1]]] = True
+    return found
 
 
 def matching(tests: Tests, conjunction: Conjunction, rows: Ints) -> Ints:

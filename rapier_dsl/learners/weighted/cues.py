@@ -1,0 +1,99 @@
+"""What the learner may ask of one token, each question defined by the test that prints it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array, hstack
+
+from rapier_dsl.learners.weighted.tables import columns, union
+from rapier_dsl.text.arrays import Ints, Mask, Positions, distinct
+from rapier_dsl.text.checks import KEYS, shape
+from rapier_dsl.text.tagset import TAGS
+from rapier_dsl.text.tokenizer import words
+from rapier_dsl.text.tokens import Tokens
+
+# A word that opens a line, as "Place" does in a form. It prints as `^ "place"`.
+HEADING = "heading"
+FLAGS = {
+    "is": ("number", "letters", "capitalized", "upper", "lower", "punct", "joined", "unknown"),
+    "at": ("line_start", "line_end", "sentence_start", "sentence_end", "paragraph_start"),
+    "length": ("1", "2", "3", "4", "5"),
+}
+
+
+class Cue(NamedTuple):
+    """The test `key: value`."""
+
+    key: str
+    value: str
+
+
+class Cues:
+    """Cues, and the tokens at which each holds."""
+
+    def __init__(self, cues: list[Cue], table: csc_array) -> None:
+        self.cues = cues
+        self.keys = np.array([cue.key for cue in cues], np.str_)
+        self.by_cue = table
+        self.by_token = table.tocsr()
+
+    @staticmethod
+    def at(found: dict[Cue, Positions], size: int) -> "Cues":
+        return Cues(list(found), columns(list(found.values()), size))
+
+    @staticmethod
+    def joined(parts: Sequence["Cues"]) -> "Cues":
+        cues = [cue for part in parts for cue in part.cues]
+        return Cues(cues, hstack([part.by_cue for part in parts], format="csc"))
+
+    def only(self, keys: Iterable[str]) -> "Cues":
+        numbers = np.flatnonzero(np.isin(self.keys, sorted(keys)))
+        return Cues([self.cues[number] for number in numbers], self.by_cue[:, numbers])
+
+    def mask(self, numbers: Iterable[int]) -> Mask:
+        """The tokens at which any of these cues holds."""
+        return union(self.by_cue, numbers)
+
+
+def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
+    """The cues that need neither labels nor classes. A value seen in only one part of the text is left out."""
+    flags = [Cue(key, value) for key, values in FLAGS.items() for value in values]
+    found = {cue: KEYS[cue.key].build([cue.value]).where(tokens) for cue in flags}
+    real, texts, folded = np.flatnonzero(tokens.real), tokens.vocabulary.texts, tokens.vocabulary.words
+
+    def word(number: int) -> str:
+        return folded[number] if stands_alone(folded[number]) else ""
+
+    return Cues.joined(
+        [
+            Cues.at(found, tokens.size),
+            _valued("word", tokens.words, word, real, parts),
+            _valued(HEADING, tokens.words, word, np.flatnonzero(tokens.line_start), parts),
+            _valued("tag", tokens.tags, TAGS.__getitem__, real, parts),
+            _valued("shape", tokens.ids, lambda number: _plain_shape(texts[number]), real, parts),
+        ]
+    )
+
+
+def stands_alone(word: str) -> bool:
+    """Whether the word, written in a rule, is read back as itself. A lone clitic, for one, may not be."""
+    return word.isprintable() and words(word) == (word,)
+
+
+def _plain_shape(text: str) -> str:
+    """Nothing for a mark, whose shape is itself, nor for a shape that no rule could name."""
+    found = shape(text)
+    return found if text[0].isalnum() and stands_alone(found.replace("d", "0").lower()) else ""
+
+
+def _valued(key: str, ids: Ints, value_of: Callable[[int], str], at: Positions, parts: Ints) -> Cues:
+    """A cue for each value, other than the empty one, that the ids of the tokens `at` stand for."""
+    present, index = np.unique(ids[at], return_inverse=True)
+    named = [value_of(number) for number in present.tolist()]
+    numbers = {value: number for number, value in enumerate(sorted(set(named)))}
+    column = np.array([numbers[value] for value in named], np.intp)[index]
+    spread = np.bincount(distinct(column << 32 | parts[at]) >> 32)
+    kept = [value for value, number in numbers.items() if value and spread[number] > 1]
+    table = csc_array((np.ones(len(at), np.float32), (at, column)), shape=(len(parts), len(numbers)))
+    return Cues([Cue(key, value) for value in kept], table[:, [numbers[value] for value in kept]])

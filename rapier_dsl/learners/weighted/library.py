@@ -1,0 +1,56 @@
+"""The standard library's classes and patterns, and the user's, that are offered to the learner as tests."""
+
+from typing import NamedTuple
+
+from rapier_dsl.learners.names import Definition, defined, mentioned
+from rapier_dsl.syntax.nodes import ClassDef, Import, Module, PatternDef, Statement, Use, ZoneDef
+
+# By module. A class is also a test of one token; a pattern is only lined up with the filler's edges.
+CLASSES = {
+    "dates": ("month", "weekday"),
+    "durations": ("duration_unit",),
+    "organizations": ("legal_form", "organization_kind"),
+    "people": ("first_name",),
+    "places": ("country", "us_state", "us_state_code", "city"),
+}
+PATTERNS = {
+    "contact": ("email", "url", "phone"),
+    "dates": ("date", "full_date", "relative_date", "year"),
+    "durations": ("duration",),
+    "money": ("money", "currency", "decimal_amount"),
+    "noun_phrases": ("bare_noun_phrase", "compound_noun"),
+    "numbers": ("number",),
+    "organizations": ("organization", "company"),
+    "people": ("person", "person_title"),
+    "percentages": ("percentage",),
+    "places": ("place", "street_address"),
+    "proper_names": ("proper_name",),
+    "times": ("time",),
+}
+MODULES = {name: module for table in (CLASSES, PATTERNS) for module, names in table.items() for name in names}
+
+
+class Library(NamedTuple):
+    """`definitions` are what a probe needs to know the names."""
+
+    definitions: Module
+    classes: list[str]
+    patterns: list[str]
+    zones: list[str]
+
+    @staticmethod
+    def beside(own: Module) -> "Library":
+        """The standard names and the user's `own`, which hide standard ones."""
+        kinds: dict[str, type] = {name: ClassDef for names in CLASSES.values() for name in names}
+        kinds |= {name: PatternDef for names in PATTERNS.values() for name in names}
+        kinds |= {each.name: type(each) for each in own.statements if isinstance(each, Definition)}
+        standard = Use(tuple(map(Import, sorted(set(MODULES.values())))))
+        named = ([name for name in kinds if kinds[name] is kind] for kind in (ClassDef, PatternDef, ZoneDef))
+        return Library(Module((standard, *own.statements)), *named)
+
+
+def imports(statements: list[Statement], own: Module) -> list[Statement]:
+    """A `use` of the standard modules that the statements need, if they need any."""
+    names = mentioned(statements) - defined(statements) - defined(own.statements)
+    modules = sorted({MODULES[name] for name in names if name in MODULES})
+    return [Use(tuple(map(Import, modules)))] if modules else []

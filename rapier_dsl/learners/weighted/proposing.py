@@ -1,0 +1,140 @@
+"""Fits a slot's `extract` rule: the few plain conditions that nearly every filler meets and most runs fail."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rapier_dsl.learners.weighted import places
+from rapier_dsl.learners.weighted.cues import Cues
+from rapier_dsl.learners.weighted.places import Side
+from rapier_dsl.learners.weighted.span_tests import SpanTests
+from rapier_dsl.learners.weighted.tables import Floats, union
+from rapier_dsl.syntax.nodes import Capture, Item, Look, Pattern, Repeat, Test, Value, Wildcard, sequence
+from rapier_dsl.text.arrays import Mask, Spans, ranges
+from rapier_dsl.text.tokens import Tokens
+
+SAMPLE = 6000
+MOST_GATES = 7
+LONGEST = 200
+# The share of fillers worth losing to cut the proposals by a factor of e, and what one more gate must save.
+WORTH = 0.012
+GATE_COST = 0.0015
+# Fewer proposals a token than this save no time worth having.
+FEW_PROPOSALS = 0.2
+# A gate that stops none of n fillers may still stop about this many of the next n.
+UNSEEN = 0.2
+KEYS = ("is", "at", "class", "tag")
+PLACES = (places.FIRST, places.LAST, places.EVERY, places.SOME, places.LATER, places.BEFORE, places.AFTER)
+
+
+class Gate(NamedTuple):
+    """The tokens on that side all pass the test. `passed` marks the tokens that do."""
+
+    side: Side
+    test: Test
+    passed: Mask
+
+
+class Proposer(NamedTuple):
+    longest: int
+    gates: tuple[Gate, ...]
+
+    def spans(self, usable: Mask) -> Spans:
+        """The proposals among the usable tokens, sorted by key."""
+        inside = usable & self._passed(usable, "every")
+        starts = np.flatnonzero(
+            inside & self._passed(usable, "first") & np.roll(self._passed(usable, "before"), 1)
+        )
+        lasts = np.flatnonzero(self._passed(usable, "last") & np.roll(self._passed(usable, "after"), -1))
+        stops = np.flatnonzero(~(inside & self._passed(usable, "later")))
+        reach = np.minimum(stops[stops.searchsorted(starts, side="right")], starts + self.longest)
+        lows = lasts.searchsorted(starts)
+        counts = lasts.searchsorted(reach) - lows
+        return Spans(starts.repeat(counts), lasts[ranges(lows, counts)] + 1)
+
+    def pattern(self, slot: str) -> Pattern:
+        every, first, later = self._tests("every"), self._tests("first"), self._tests("later")
+        if self.longest == 1:
+            inside = [_item(first + every + self._tests("last"))]
+        else:
+            rest = _item(every + later)
+            head = _item(first + every)
+            inside = (
+                [Repeat(rest, 1, self.longest)] if head == rest else [head, Repeat(rest, 0, self.longest - 1)]
+            )
+            inside += [Look("after", Item(last))] if (last := self._tests("last")) else []
+        before = [Look("after", _opposite(test), negated=True) for test in self._tests("before")]
+        after = [Look("before", _opposite(test), negated=True) for test in self._tests("after")]
+        return sequence(*before, Capture(slot, sequence(*inside)), *after)
+
+    def _passed(self, usable: Mask, side: Side) -> Mask:
+        found = np.ones_like(usable)
+        for gate in self.gates:
+            if gate.side == side:
+                found &= gate.passed
+        return found
+
+    def _tests(self, side: Side) -> tuple[Test, ...]:
+        """Negated tests of one key are written as one."""
+        tests = [gate.test for gate in self.gates if gate.side == side]
+        denied: dict[str, tuple[Value, ...]] = {}
+        for test in tests:
+            if test.negated:
+                denied[test.key] = denied.get(test.key, ()) + test.values
+        merged = [Test(key, values, negated=True) for key, values in denied.items()]
+        return (*(test for test in tests if not test.negated), *merged)
+
+
+def fit_proposer(
+    tokens: Tokens, cues: Cues, fillers: Spans, shares: Floats, usable: Mask, seed: int
+) -> Proposer:
+    """`shares` says how much of a filler each of its occurrences stands for."""
+    longest = _longest(fillers)
+    random = np.random.default_rng(seed)
+    starts = random.choice(np.flatnonzero(usable), SAMPLE)
+    ends = starts + random.integers(1, longest + 1, SAMPLE)
+    runs = Spans(starts, ends).take(ends < tokens.firsts[tokens.document[starts] + 1])
+    spans = Spans(np.append(fillers.starts, runs.starts), np.append(fillers.ends, runs.ends))
+    tests = SpanTests(tokens, cues.only(KEYS), spans, places=PLACES)
+    table = tests.table(np.arange(spans.size)).tocsc()
+    # Each row's part in the recall, and in the number of proposals a token.
+    stakes = np.zeros((spans.size, 2))
+    stakes[: fillers.size, 0] = shares / shares.sum()
+    stakes[fillers.size :, 1] = longest / SAMPLE
+    sides = np.array([tests.meaning((test,))[0].side for test in range(table.shape[1])])
+    allowed = np.stack([np.isin(sides, ("first", "last", "every")), sides != "every"])
+    gates: list[Gate] = []
+    while len(gates) < MOST_GATES:
+        total, passing = stakes.sum(axis=0), table.T @ stakes
+        lost, removed = np.moveaxis(np.stack([total - passing, passing]), 2, 0)
+        saved = -np.log1p(-removed / (total[1] + FEW_PROPOSALS))
+        risk = lost + UNSEEN * removed / (total[1] + 1e-9) / shares.sum()
+        gains = np.where(allowed, WORTH * saved - risk - GATE_COST * tests.costs, 0)
+        negated, test = map(int, np.unravel_index(gains.argmax(), gains.shape))
+        if gains[negated, test] <= 0:
+            break
+        stakes[union(table, [test]) == negated] = 0
+        gates.append(_gate(tests, test, bool(negated)))
+    return Proposer(longest, tuple(gates))
+
+
+def _longest(fillers: Spans) -> int:
+    """The rare giant is given up, and the fewer the fillers the more room is left for longer ones."""
+    lengths = fillers.ends - fillers.starts
+    usual = int(np.quantile(lengths, 0.99, method="higher"))
+    return min(LONGEST, usual + round(usual * min(0.5, 2 / fillers.size**0.5)))
+
+
+def _gate(tests: SpanTests, test: int, negated: bool) -> Gate:
+    place, numbers = tests.meaning((test,))
+    cue = tests.cues.cues[numbers[0]]
+    side = "every" if place.side == "some" else place.side
+    return Gate(side, Test(cue.key, (cue.value,), negated), tests.cues.mask(numbers) != negated)
+
+
+def _item(tests: tuple[Test, ...]) -> Pattern:
+    return Item(tests) if tests else Wildcard()
+
+
+def _opposite(test: Test) -> Item:
+    return Item((Test(test.key, test.values, not test.negated),))

@@ -1,0 +1,53 @@
+"""Sets a slot's candidates against each other the way that selection will."""
+
+import numpy as np
+
+from rapier_dsl.learners.examples import Fillers
+from rapier_dsl.learners.weighted.contests import WRONG, Contests
+from rapier_dsl.text.arrays import Ints, Mask, Spans, among
+from rapier_dsl.text.tokens import Tokens
+
+
+def is_echo(fillers: Fillers, spans: Spans) -> Mask:
+    """The unlabelled spans that spell a filler elsewhere: neither right nor wrong to learn from."""
+    return fillers.is_right(spans) & (_first_overlap(fillers.spans, spans) == WRONG)
+
+
+def by_document(tokens: Tokens, fillers: Fillers, spans: Spans) -> Contests:
+    """For a slot that keeps one value: any occurrence of the filler must beat the rest of its document."""
+    occurrence = _occurrence(fillers.spans, spans)
+    answer = np.where(occurrence == WRONG, WRONG, fillers.filler[occurrence])
+    document = tokens.document[spans.starts]
+    weight = 1 / np.maximum(np.bincount(fillers.document, minlength=len(tokens.documents)), 1)
+    return Contests(document, answer, weight[document], np.zeros(spans.size))
+
+
+def by_overlap(fillers: Fillers, spans: Spans) -> Contests:
+    """Each filler must beat the candidates that overlap it, and any other candidate stands alone.
+
+    A marked occurrence is wanted for itself. Of those that only spell a value, any one will do.
+    """
+    marks = np.bincount(fillers.filler)[fillers.filler]
+    wanted = np.where(fillers.marked, fillers.count + np.arange(fillers.spans.size), fillers.filler)
+    weights = np.where(fillers.marked, marks**-0.5, 1)
+    occurrence = _occurrence(fillers.spans, spans)
+    rival = np.where(occurrence == WRONG, _first_overlap(fillers.spans, spans), occurrence)
+    alone = fillers.count + fillers.spans.size + np.arange(spans.size)
+    return Contests(
+        contest=np.where(rival == WRONG, alone, wanted[rival]),
+        answer=np.where(occurrence == WRONG, WRONG, wanted[occurrence]),
+        weight=np.where(rival == WRONG, 1, weights[rival]),
+        offset=np.zeros(spans.size),
+    )
+
+
+def _occurrence(labelled: Spans, spans: Spans) -> Ints:
+    """Which labelled span each span is."""
+    return np.where(among(spans.keys(), labelled.keys()), labelled.keys().searchsorted(spans.keys()), WRONG)
+
+
+def _first_overlap(labelled: Spans, spans: Spans) -> Ints:
+    """The first labelled span that each span overlaps."""
+    first = np.maximum.accumulate(labelled.ends).searchsorted(spans.starts, side="right")
+    overlaps = (first < labelled.size) & (labelled.starts.take(first, mode="clip") < spans.ends)
+    return np.where(overlaps, first, WRONG)
