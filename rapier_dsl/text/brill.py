@@ -15,7 +15,9 @@ from rapier_dsl.text.tokens import Tokens
 
 # What a token can be, as bits.
 _PART, _SMALL, _CAPITAL, _CONTRACTED, _QUOTE, _STOP, _PLURAL, _BRACKET = (1 << bit for bit in range(8))
-_MARKS = {"-": _PART, "&": _PART, ".": _PART | _STOP, "'": _QUOTE, '"': _QUOTE, "(": _BRACKET, "[": _BRACKET}
+_NUMBER, _MERIDIEM, _COMMA, _CODE = (1 << bit for bit in range(8, 12))
+_MARKS = {"-": _PART, "&": _PART, ".": _PART | _STOP, "'": _QUOTE, '"': _QUOTE}
+_MARKS |= {"(": _BRACKET, "[": _BRACKET, ",": _COMMA}
 _MOST_PARTS = 8
 _TAG_BITS = 6
 _FOLLOWS_NAMES = np.zeros(1 << _TAG_BITS, np.bool_)
@@ -28,6 +30,7 @@ def brill_tags(tokens: Tokens) -> Ints:
     spellings = tokens.vocabulary.respell(readings.host, tokens.ids)
     _undo_capitals(tokens, kinds, spellings)
     _turn_quotes(tokens, kinds, spellings)
+    _mark_lookalikes(tokens, kinds, spellings)
 
     # Lay the words out with room for clitics, and with a margin around each sentence.
     is_word = _join_parts(tokens, kinds, spellings)
@@ -53,6 +56,12 @@ def _kind_of(text: str) -> int:
     kind = _PART | (_PLURAL if word.endswith("s") else 0) | (_CAPITAL if text[0].isupper() else 0)
     if text != text.upper():
         kind |= _SMALL
+    elif forms.is_number(text):
+        kind |= _NUMBER
+    elif len(text) == 2:
+        kind |= _CODE
+    if word == "am":
+        kind |= _MERIDIEM
     return kind | _CONTRACTED if "'" in word and readings.clitic(text) else kind
 
 
@@ -92,6 +101,18 @@ def _turn_quotes(tokens: Tokens, kinds: Ints, spellings: Ints) -> None:
     opening, closing = tokens.vocabulary.number_texts(["``", "''"])
     spellings[at[kinds[at - 1] & _PLURAL == 0]] = closing
     spellings[at[joined[at + 1] & (~joined[at] | (kinds[at - 1] & _BRACKET > 0))]] = opening
+
+
+def _mark_lookalikes(tokens: Tokens, kinds: Ints, spellings: Ints) -> None:
+    """The last words of "9 am" and "Portland, OR" are no verb and no conjunction."""
+    at = (kinds & (_MERIDIEM | _CODE)).nonzero()[0]
+    if not len(at):
+        return
+    own, before, name = kinds[at], kinds[at - 1], kinds[at - 2]
+    noun, proper_noun = tokens.vocabulary.number_texts(["a.m.", "US"])
+    spellings[at[(own & _MERIDIEM > 0) & (before & _NUMBER > 0)]] = noun
+    follows_name = (before & _COMMA > 0) & (name & (_CAPITAL | _SMALL) == _CAPITAL | _SMALL)
+    spellings[at[(own & _CODE > 0) & follows_name]] = proper_noun
 
 
 def _join_parts(tokens: Tokens, kinds: Ints, spellings: Ints) -> Mask:

@@ -1,7 +1,7 @@
 """Brill's contextual rules, such as "NN becomes VB after TO", applied to all words at once.
 
-The rules that change one tag are the bits of one integer. Each neighbour's tag and spelling looks up the rules
-that it allows; the AND of those is the rules that hold, and the first of them fires.
+The rules that change one tag are the bits of one integer. Each neighbour's tag and spelling looks up the
+rules that it allows; the AND of those is the rules that hold, and the first of them fires.
 """
 
 from collections.abc import Iterator
@@ -48,6 +48,34 @@ _TEMPLATES = {
 }
 
 
+# Our own rules, in Brill's notation. The first keep nouns from becoming verbs where a verb follows; the last
+# make up for the rules that he applied to another rule's result.
+_FIRST_RULES = (
+    "NN NN NEXTTAG VBZ",
+    "NN NN NEXTTAG VBD",
+    "NN NN PREVTAG DT",
+    "NNS NNS NEXTTAG VBD",
+    "NNS NNS NEXTTAG MD",
+    "VB VB PREV1OR2TAG MD",
+    "VB VB PREV1OR2WD n't",
+    "VB VB PREVTAG TO",
+)
+_LAST_RULES = (
+    "IN DT WDNEXTTAG that NN",
+    "IN DT WDNEXTTAG that .",
+    "IN DT WDPREVTAG IN that",
+    "IN RP WDPREVTAG VB up",
+    "IN RP WDPREVTAG VBD up",
+    "IN RP WDPREVTAG VBG up",
+    "IN RP WDPREVTAG VBN up",
+    "NN VB PREVWD please",
+    "VBP VB PREVWD please",
+    "VBN VBD SURROUNDTAG NNS .",
+    "JJ NNP PREVTAG NNP",
+    "NN NNP PREVTAG NNP",
+)
+
+
 class _Rule(NamedTuple):
     new: str
     tags: dict[int, str]
@@ -55,7 +83,7 @@ class _Rule(NamedTuple):
 
 
 def _read_rules() -> Iterator[tuple[str, _Rule]]:
-    for line in read_data("context").splitlines():
+    for line in [*_FIRST_RULES, *read_data("context").splitlines(), *_LAST_RULES]:
         old, new, template, *arguments = line.split()
         for alternative in _TEMPLATES[template].split("|"):
             rule = _Rule(new, {}, {})

@@ -104,7 +104,7 @@ class Expression:
 
 
 class _Backtracker:
-    """The last word on what a loosened automaton accepts, given by the `regex` module, which can be stopped."""
+    """Checks what a loosened automaton accepts. It uses the `regex` module, which can be stopped."""
 
     def __init__(self, expression: Expression) -> None:
         import regex

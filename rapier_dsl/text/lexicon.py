@@ -13,7 +13,7 @@ from rapier_dsl.text.tokenizer import simplified
 _CORRECTIONS = (
     "US NNP  'S POS  / SYM  @ SYM  < (  > )  % NN  \" ''  ` ``  € $  £ $  ¥ $  ₹ $  _ SYM  | SYM  "
     "corp NNP  inc NNP  ltd NNP  plc NNP  llc NNP  cannot MD  wo MD  sha MD  ai VBP  "
-    "have VBP  do VBP  am VBP  a.m. NN  p.m. NN  pm NN  PM NN  AM NN  please UH  Please UH  etc FW  etc. FW"
+    "have VBP  do VBP  am VBP  a.m. NN  p.m. NN  pm NN  PM NN  AM NN  Will NNP  regards NNS  please UH  Please UH  etc FW  etc. FW"
 )
 
 

@@ -5,6 +5,7 @@ most frequent one, so the others are listed for function words and inferred from
 """
 
 import re
+from functools import lru_cache
 
 from rapier_dsl.text import forms
 from rapier_dsl.text.lexicon import guess_tag, lexicon
@@ -13,7 +14,9 @@ from rapier_dsl.text.tokenizer import simplified
 
 _CONTRACTION = re.compile(r"(.+?)(n't|'ll|'re|'ve|'m|'d)", re.IGNORECASE)
 _ORDINAL = re.compile(r"\d+(st|nd|rd|th)", re.IGNORECASE)
-_INITIALS = re.compile(r"([A-Z]\.)+")
+_ABBREVIATION = re.compile(r"([A-Z][A-Za-z]{0,5}\.)+")
+_DECADE = re.compile(r"\d+0s")
+_PREFIXED = re.compile(r"(?:e|co|de|ex|re|un|non|pre|sub|anti|semi|multi)-([a-z]+)", re.IGNORECASE)
 _NAMES = ("NNP", "NNPS")
 _FUNCTION_TAGS = frozenset(["CC", "DT", "EX", "IN", "MD", "PRP", "PRP$", "TO", "WDT", "WP", "WP$", "WRB"])
 _LONGEST_ACRONYM = 3
@@ -82,13 +85,19 @@ def shouted(word: str) -> str:
     return word if is_acronym and known[small] not in _FUNCTION_TAGS else small
 
 
+@lru_cache(maxsize=1 << 14)
 def whole(text: str) -> str:
     """The spelling of several joined tokens that the tagger takes for one word, such as U.S., or nothing."""
     known, plain = lexicon(), simplified(text)
-    for spelling in (plain, plain.lower(), plain.title(), plain + "."):
+    # The name in "Boston-based" is worth more to a rule than the adjective.
+    if known.get(plain) == "JJ" and plain.lower() not in known and "-" in plain:
+        return ""
+    for spelling in (plain, plain.lower(), plain + "."):
         if spelling in known:
             return spelling
-    return plain if _ORDINAL.fullmatch(plain) or _INITIALS.fullmatch(plain) else ""
+    if prefixed := _PREFIXED.fullmatch(plain):
+        return prefixed[1]
+    return plain if any(form.fullmatch(plain) for form in (_ORDINAL, _DECADE, _ABBREVIATION)) else ""
 
 
 def likeliest_tag(word: str) -> str:
@@ -140,5 +149,6 @@ def _inflected_tags(word: str, tag: str) -> list[str]:
 
 def _is_verb(word: str) -> bool:
     known = lexicon()
-    participles = (word + "ing", word.removesuffix("e") + "ing", word + word[-1:] + "ing")
-    return known.get(word) in ("VB", "VBP") or any(known.get(each) == "VBG" for each in participles)
+    stems = (word, word.removesuffix("e"), word + word[-1:])
+    inflections = [word, *(stem + ending for stem in stems for ending in ("ing", "ed"))]
+    return any(known.get(each, "").startswith("VB") for each in inflections)
