@@ -12,7 +12,7 @@ import click
 from attrs import Factory, asdict, define, evolve
 
 from rapier_dsl.errors import InputError, RapierError
-from rapier_dsl.files import printable
+from rapier_dsl.files import STANDARD_OUTPUT, printable
 from rapier_dsl.formats import reading
 from rapier_dsl.formats.items import FirstNotices, Options
 from rapier_dsl.formats.readers import FORMATS
@@ -139,7 +139,8 @@ def parallel_options(command: Command) -> Command:
 
 def protect_inputs(output: Path, paths: Sequence[str | Path]) -> None:
     """Refuse an output that is one of the inputs, under whatever name, or lies among them in a folder."""
-    if output.is_file() and any(_is_read(output, source) for source in find(paths)):
+    named_file = str(output) not in STANDARD_OUTPUT and output.is_file()
+    if named_file and any(_is_read(output, source) for source in find(paths)):
         raise InputError(f"{printable(str(output))} is also an input. Write to another file or folder.")
 
 

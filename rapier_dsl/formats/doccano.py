@@ -8,7 +8,11 @@ from rapier_dsl.formats.items import Notice
 from rapier_dsl.formats.native import expect
 from rapier_dsl.text.documents import Document, Span
 
-KEYS = frozenset(("label", "labels", "entities", "cats"))
+
+def has_labels(data: Mapping[str, Any]) -> bool:
+    """Other programs use these keys too, for other things."""
+    listed = any(isinstance(data.get(key), list) for key in ("label", "labels", "entities", "cats"))
+    return listed or type(data.get("label")) in (str, int)
 
 
 def add_labels(document: Document, data: Mapping[str, Any], place: str) -> Iterator[Notice]:

@@ -73,7 +73,7 @@ def _add_labels(
         native.add_labels(document, data)
     elif labelstudio.is_minimal(data):
         labelstudio.add_minimal_labels(document, data)
-    elif not doccano.KEYS.isdisjoint(data):
+    elif doccano.has_labels(data):
         yield from doccano.add_labels(document, data, place)
     if options.slot_columns:
         document.slots = native.slots({key: data.get(key) for key in options.slot_columns})
