@@ -19,7 +19,9 @@ _NUMBER, _MERIDIEM, _COMMA, _CODE = (1 << bit for bit in range(8, 12))
 _MARKS = {"-": _PART, "&": _PART, ".": _PART | _STOP, "'": _QUOTE, '"': _QUOTE}
 _MARKS |= {"(": _BRACKET, "[": _BRACKET, ",": _COMMA}
 _MOST_PARTS = 8
-_TAG_BITS = 6
+_TAG_BITS, _WORD_BITS = 6, 8
+_TAG_MASK, _WORD_MASK = (1 << _TAG_BITS) - 1, (1 << _WORD_BITS) - 1
+_RULES_SHIFT = _TAG_BITS + _WORD_BITS
 _FOLLOWS_NAMES = np.zeros(1 << _TAG_BITS, np.bool_)
 _FOLLOWS_NAMES[[TAG_IDS[tag] for tag in ("NNP", "NNPS", "VBD", "VBZ", "MD", "POS")]] = True
 
@@ -44,8 +46,8 @@ def brill_tags(tokens: Tokens) -> Ints:
         words[places[contracted] + 1] = tokens.vocabulary.respell(readings.clitic, tokens.ids[contracted])
 
     entries = vocabulary.measure(_entry, words)
-    rules = vocabulary.measure(_rules_for, words)
-    tags = context_rules().apply(entries & ((1 << _TAG_BITS) - 1), entries >> _TAG_BITS, rules)
+    rules = entries >> _RULES_SHIFT
+    tags = context_rules().apply(entries & _TAG_MASK, (entries >> _TAG_BITS) & _WORD_MASK, rules)
     return tags.take(places) * tokens.real
 
 
@@ -66,12 +68,10 @@ def _kind_of(text: str) -> int:
 
 
 def _entry(word: str) -> int:
-    return TAG_IDS[readings.likeliest_tag(word)] | context_rules().word_number(word) << _TAG_BITS
-
-
-def _rules_for(word: str) -> int:
-    tag = readings.likeliest_tag(word)
-    return context_rules().open_to(word, tag, readings.possible_tags(word, tag))
+    """A word's first tag, its number in the contextual rules and the rules open to it, as one integer."""
+    rules, tag = context_rules(), readings.likeliest_tag(word)
+    open_rules = rules.open_to(word, tag, readings.possible_tags(word, tag))
+    return TAG_IDS[tag] | rules.word_number(word) << _TAG_BITS | open_rules << _RULES_SHIFT
 
 
 def _undo_capitals(tokens: Tokens, kinds: Ints, spellings: Ints) -> None:
@@ -82,7 +82,7 @@ def _undo_capitals(tokens: Tokens, kinds: Ints, spellings: Ints) -> None:
     firsts = starts + (kinds[starts] & (_QUOTE | _BRACKET) > 0)
     firsts = firsts[kinds[firsts] & _CAPITAL > 0]
     following = tokens.vocabulary.measure(_entry, spellings[firsts + 1])
-    firsts = firsts[~_FOLLOWS_NAMES[following & ((1 << _TAG_BITS) - 1)]]
+    firsts = firsts[~_FOLLOWS_NAMES[following & _TAG_MASK]]
     spellings[firsts] = tokens.vocabulary.respell(readings.opening, spellings[firsts])
 
     is_shouted = np.bitwise_or.reduceat(kinds, starts) & (_SMALL | _CAPITAL) == _CAPITAL

@@ -18,7 +18,7 @@ REACH = 3
 _TAG_OFFSETS = np.array([-3, -2, -1, 1, 2])
 _WORD_OFFSETS = np.array([-2, -1, 1, 2])
 _EDGE = "STAART"
-_BITS = 63
+_BITS = 64
 _PASSES = 2
 _WORDS_AT_ONCE = 8192
 
@@ -102,7 +102,8 @@ class ContextRules:
                 self._rules[old].append(rule)
         named = {word for rules in self._rules.values() for rule in rules for word in rule.words.values()}
         self._word_numbers = {word: number for number, word in enumerate(sorted(named), 1)}
-        self._new = np.arange(len(TAGS)).repeat(_BITS + 2).reshape(len(TAGS), -1)
+        self._open: dict[tuple[str, str, frozenset[str]], int] = {}
+        self._new = np.arange(len(TAGS)).repeat(_BITS + 1).reshape(len(TAGS), -1)
         self._by_tag = np.full((len(_TAG_OFFSETS), len(TAGS), len(TAGS)), -1)
         self._by_word = np.full((len(_WORD_OFFSETS), len(TAGS), len(named) + 1), -1)
         for old, rules in self._rules.items():
@@ -126,13 +127,14 @@ class ContextRules:
 
     def open_to(self, word: str, tag: str, possible: frozenset[str]) -> int:
         """The rules that can change this word's tag to one of the possible ones."""
-        if not possible:
-            return 0
-        return sum(
-            1 << bit
-            for bit, rule in enumerate(self._rules[tag])
-            if rule.new in possible and rule.words.get(0, word) == word
-        )
+        key = (word if word in self._word_numbers else "", tag, possible)
+        if key not in self._open:
+            self._open[key] = sum(
+                1 << bit
+                for bit, rule in enumerate(self._rules[tag])
+                if rule.new in possible and rule.words.get(0, word) == word
+            )
+        return self._open[key]
 
     def apply(self, tags: Ints, words: Ints, rules: Ints) -> Ints:
         """The tags after the rules. Sentences have `REACH` zeros on each side.

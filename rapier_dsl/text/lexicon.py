@@ -10,11 +10,12 @@ from rapier_dsl.errors import RapierError
 from rapier_dsl.text.tokenizer import simplified
 
 # Where the lexicon misleads on plain text: it joins tweets to a treebank that spells some marks its own way.
-_CORRECTIONS = (
-    "US NNP  'S POS  / SYM  @ SYM  < (  > )  % NN  \" ''  ` ``  € $  £ $  ¥ $  ₹ $  _ SYM  | SYM  "
-    "corp NNP  inc NNP  ltd NNP  plc NNP  llc NNP  cannot MD  wo MD  sha MD  ai VBP  "
-    "have VBP  do VBP  am VBP  a.m. NN  p.m. NN  pm NN  PM NN  AM NN  Will NNP  regards NNS  please UH  Please UH  etc FW  etc. FW"
-)
+_CORRECTIONS = """
+    US NNP   Will NNP   C NNP   corp NNP   inc NNP   ltd NNP   plc NNP   llc NNP
+    'S POS   cannot MD   wo MD   sha MD   ai VBP   have VBP   do VBP   am VBP
+    a.m. NN   p.m. NN   pm NN   PM NN   AM NN   regards NNS   please UH   Please UH   etc FW   etc. FW
+    / SYM   @ SYM   _ SYM   | SYM   < (   > )   " ''   ` ``   € $   £ $   ¥ $   ₹ $
+"""
 
 
 def data_file(name: str) -> Path:

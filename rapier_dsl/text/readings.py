@@ -7,7 +7,6 @@ most frequent one, so the others are listed for function words and inferred from
 import re
 from functools import lru_cache
 
-from rapier_dsl.text import forms
 from rapier_dsl.text.lexicon import guess_tag, lexicon
 from rapier_dsl.text.tagset import TAG_IDS
 from rapier_dsl.text.tokenizer import simplified
@@ -101,16 +100,14 @@ def whole(text: str) -> str:
 
 
 def likeliest_tag(word: str) -> str:
-    if forms.is_number(word):
-        return "CD"
-    if word[0].isdigit() and _ORDINAL.fullmatch(word):
-        return "JJ"
+    if word[0].isdecimal():
+        return "JJ" if _ORDINAL.fullmatch(word) else "CD"
     known = lexicon()
     if (tag := known.get(word, "").partition("|")[0]) in TAG_IDS and tag:
         return tag
     if not any(map(str.isalnum, word)):
         return "SYM"
-    if word[0].isdigit():
+    if not any(map(str.isalpha, word)):
         return "CD"
     if not word.islower() or known.get(word.capitalize()) == "NNP":
         return "NNP"
