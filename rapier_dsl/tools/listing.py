@@ -1,0 +1,54 @@
+"""A program's rules as they were written, for the tools that name or quote them."""
+
+from typing import NamedTuple
+
+from attrs import evolve
+
+from rapier_dsl.compiler.loader import File
+from rapier_dsl.evaluate.answers import Target
+from rapier_dsl.files import printable
+from rapier_dsl.rules import Rules
+from rapier_dsl.syntax import nodes
+
+
+class WrittenRule(NamedTuple):
+    """`number` and `origin` are those by which the engine and results know it."""
+
+    number: int
+    node: nodes.Rule
+    file: File
+
+    @property
+    def origin(self) -> str:
+        return origin(self.node, self.file)
+
+    @property
+    def source(self) -> str:
+        return one_line_source(self.node)
+
+
+def origin(node: nodes.Node, file: File) -> str:
+    title = f"stdlib/{file.title}.rule" if file.is_standard else file.title
+    return f"{title}:{node.place.line}" if node.place else title
+
+
+def written_rules(rules: Rules) -> list[WrittenRule]:
+    located = [(node, file) for node, file in rules.compilation.statements if isinstance(node, nodes.Rule)]
+    return [WrittenRule(number, node, file) for number, (node, file) in enumerate(located)]
+
+
+def uncommented(statement: nodes.Statement) -> nodes.Statement:
+    return evolve(statement, comments=(), remark=None, asides=())
+
+
+def one_line_source(statement: nodes.Statement) -> str:
+    return printable(" ".join(line.strip() for line in str(uncommented(statement)).split("\n")))
+
+
+def targets(rules: Rules) -> list[Target]:
+    """Everything that the rules can yield."""
+    return [
+        *(Target("slot", name) for name in rules.slots),
+        *(Target("record", name) for name in rules.record_fields),
+        *(Target("category", name) for name in rules.categories),
+    ]
