@@ -18,7 +18,7 @@ _PART, _SMALL, _CAPITAL, _CONTRACTED, _QUOTE, _STOP, _PLURAL, _BRACKET = (1 << b
 _NUMBER, _MERIDIEM, _COMMA, _CODE = (1 << bit for bit in range(8, 12))
 _MARKS = {"-": _PART, "&": _PART, ".": _PART | _STOP, "'": _QUOTE, '"': _QUOTE}
 _MARKS |= {"(": _BRACKET, "[": _BRACKET, ",": _COMMA}
-_MOST_PARTS = 8
+_LONGEST_WHOLE = 32
 _TAG_BITS, _WORD_BITS = 6, 8
 _TAG_MASK, _WORD_MASK = (1 << _TAG_BITS) - 1, (1 << _WORD_BITS) - 1
 _RULES_SHIFT = _TAG_BITS + _WORD_BITS
@@ -126,7 +126,8 @@ def _join_parts(tokens: Tokens, kinds: Ints, spellings: Ints) -> Mask:
     found = [
         (first, last - first, spelling)
         for first, last in zip(edges[::2], edges[1::2], strict=True)
-        if last - first < _MOST_PARTS and (spelling := readings.whole(source[lefts[first] : rights[last]]))
+        if rights[last] - lefts[first] <= _LONGEST_WHOLE
+        and (spelling := readings.whole(source[lefts[first] : rights[last]]))
     ]
     if found:
         firsts, counts, wholes = zip(*found, strict=True)

@@ -21,13 +21,21 @@ _UNSPACED = regex.compile(
 )
 _LETTER = regex.compile(r"\p{L}")
 
+# A grapheme can be of any length, but its first few code points decide its kind.
+_TELLING_LENGTH = 8
+# Normalization takes quadratic time over a run of combining marks.
+_NORMALIZED_AT_ONCE = 500
+
 graphemes = _GRAPHEME.findall
 
 
 def simplify(token: str) -> str:
     """A token in compatibility form, with plain quotes and dashes and no invisible characters."""
     visible = _IGNORABLE.sub("", token).translate(_TYPOGRAPHY)
-    return unicodedata.normalize("NFKC", visible).translate(_TYPOGRAPHY)
+    parts = [
+        visible[start : start + _NORMALIZED_AT_ONCE] for start in range(0, len(visible), _NORMALIZED_AT_ONCE)
+    ]
+    return "".join([unicodedata.normalize("NFKC", part) for part in parts]).translate(_TYPOGRAPHY)
 
 
 def stand_in(chunk: str) -> tuple[str, list[int], list[int]]:
@@ -41,10 +49,6 @@ def stand_in(chunk: str) -> tuple[str, list[int], list[int]]:
             starts.append(start)
             ends.append(end)
     return "".join(plain), starts, ends
-
-
-# A grapheme can be of any length, but its first few code points decide its kind.
-_TELLING_LENGTH = 8
 
 
 @lru_cache(maxsize=1 << 14)

@@ -16,10 +16,13 @@ from rapier_dsl.text.check import BadValue, covered
 from rapier_dsl.text.tokens import Tokens
 from rapier_dsl.text.walks import MANY, accepted_runs, ascii_codes
 
+MAX_COPIES = 10_000
 MAX_BACKTRACKING_SECONDS = 1.0
 # What each text adds to the time allowed, which ordinary expressions come nowhere near.
 _SECONDS_A_TEXT = 50e-6
 _SECONDS_A_CHARACTER = 0.2e-6
+
+_POSIX_CLASS = re.compile(r"(?<=\[)\^?\[:[a-z]+:\]")
 
 
 class Expression:
@@ -34,12 +37,16 @@ class Expression:
                 warnings.simplefilter("ignore")
                 re.compile(source, flags)
                 tree = _without_outer_anchors(parse(source, flags))
+            _refuse_hopeless(tree)
             self._graph = Graph(tree)
         except (re.error, OverflowError, ValueError) as error:
             raise BadValue(f"this regular expression is invalid: {error}", _remedy(source)) from None
         except RecursionError:
             raise BadValue("this regular expression is nested too deeply", "Use fewer groups.") from None
-        _refuse_hopeless(tree)
+        if posix := _POSIX_CLASS.search(source):
+            raise BadValue(
+                f"Python's syntax has no {posix[0]}", r"Write \d, \w, \s or a range such as [a-z]."
+            )
         self._marks = sorted(set(_required_characters(tree)) & set(string.punctuation))
         self._current = Automaton(self._graph, str(self))
         self._backtracker = None if self._graph.is_exact else _Backtracker(self)
@@ -169,10 +176,24 @@ def _required_characters(tree: Tree) -> Iterator[str]:
             yield from _required_characters(argument[-1])
 
 
+def _demanded_copies(part: Any) -> int:
+    """The largest product of the least counts of nested repeats, anywhere in a part of a tree."""
+    if isinstance(part, int | None):
+        return 1
+    inner = max(map(_demanded_copies, part), default=1)
+    is_repeat = isinstance(part, tuple) and getattr(part[0], "name", "").endswith("_REPEAT")
+    return inner * int(max(part[1][0], 1)) if is_repeat else inner
+
+
 def _refuse_hopeless(tree: Tree) -> None:
     """Refuse the usual ways of writing an expression that no run of tokens can match."""
     if not tree.getwidth()[1]:
         raise BadValue("this regular expression matches no text", "It must match at least one whole token.")
+    # The `regex` module writes out every copy that a repeat demands.
+    if _demanded_copies(tree) > MAX_COPIES:
+        raise BadValue(
+            f"this regular expression counts past the limit of {MAX_COPIES:,}", "Use smaller counts."
+        )
     if "\n" in _required_characters(tree):
         raise BadValue(
             "a regular expression matches within a line, so never a line break",

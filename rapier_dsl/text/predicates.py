@@ -1,6 +1,6 @@
 """The checks that the keys of a token test build."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 
 import numpy as np
@@ -35,23 +35,28 @@ class Between:
     high: int
 
 
+def _as_set(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(words)
+
+
 @frozen(cache_hash=True)
 class WordIn(Check):
     """The folded token is one of these."""
 
-    members: frozenset[str] = field(converter=frozenset[str])
+    members: frozenset[str] = field(converter=_as_set)
 
     @property
     def words(self) -> frozenset[str]:
         return self.members
 
     def holds(self, tokens: Tokens, at: Ints) -> Mask:
-        return self._among(tokens, tokens.words.take(at, mode="clip"))
+        return self.among(tokens, tokens.words.take(at, mode="clip"))
 
     def _mask(self, tokens: Tokens) -> Mask:
-        return self._among(tokens, tokens.words)
+        return self.among(tokens, tokens.words)
 
-    def _among(self, tokens: Tokens, words: Ints) -> Mask:
+    def among(self, tokens: Tokens, words: Ints) -> Mask:
+        """Which of these word ids are members."""
         vocabulary = tokens.vocabulary
         if len(self.members) == 1:
             (member,) = self.members
@@ -122,10 +127,10 @@ class FormIn(Check):
     values: WordIn
 
     def holds(self, tokens: Tokens, at: Ints) -> Mask:
-        return self.values._among(tokens, tokens.forms(self.form, tokens.ids.take(at, mode="clip")))
+        return self.values.among(tokens, tokens.forms(self.form, tokens.ids.take(at, mode="clip")))
 
     def _mask(self, tokens: Tokens) -> Mask:
-        return self.values._among(tokens, tokens.forms(self.form, tokens.ids))
+        return self.values.among(tokens, tokens.forms(self.form, tokens.ids))
 
 
 @frozen(cache_hash=True)

@@ -31,14 +31,14 @@ _MANY_PAIRS = 2000
 
 
 class _Lookups(NamedTuple):
-    """The runs of tokens that WordNet knows. Run i has the spelling `spellings[i]`, of `count` in all.
+    """The runs of tokens that WordNet knows. Run i has the spelling `spellings[i]`, of `total` in all.
 
     Spelling `owners[j]` has the sense `senses[j]`.
     """
 
     runs: Spans
     spellings: Ints
-    count: int
+    total: int
     owners: Ints
     senses: Ints
 
@@ -54,7 +54,7 @@ class InSynset(ContextCheck):
         if key not in tokens.cache:
             tokens.cache[key] = _look_up(tokens, key[1])
         found: _Lookups = tokens.cache[key]
-        passes = np.zeros(found.count, np.bool_)
+        passes = np.zeros(found.total, np.bool_)
         passes[found.owners[_below(self.synset)[found.senses]]] = True
         return covered(found.runs.take(passes[found.spellings]), tokens.size)
 
@@ -133,7 +133,7 @@ def _phrase_starts(tokens: Tokens, part: str) -> Ints:
     pairs, which = np.unique(ids[starts] << 32 | ids[starts + 1], return_inverse=True)
     texts = vocabulary.texts
     are_open = [_is_opening(texts[pair >> 32], texts[pair & 0xFFFFFFFF], part) for pair in pairs.tolist()]
-    return starts[np.array(are_open)[which]]
+    return starts.compress(np.take(are_open, which))
 
 
 def _is_opening(first: str, second: str, part: str) -> bool:

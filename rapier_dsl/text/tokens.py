@@ -58,7 +58,7 @@ class Tokens:
         """Document d holds the positions from `firsts[d]` to `firsts[d + 1] - 2`."""
         if len(self.documents) == 1:
             return np.array((1, self.size), np.intp)
-        return (self.ids == 0).nonzero()[0] + 1
+        return np.flatnonzero(self.ids == 0) + 1
 
     @cached_property
     def document(self) -> Ints:
@@ -84,7 +84,8 @@ class Tokens:
         """Where the word of that id stands."""
         self._scans += 1
         if self.size < _SMALL_BATCH or self._scans <= _SCANS_BEFORE_INDEXING:
-            return (self.words == word).nonzero()[0]
+            found: Positions = (self.words == word).nonzero()[0]
+            return found
         positions, bounds = self._index
         return positions[bounds[word] : bounds[word + 1]] if word + 1 < len(bounds) else NOWHERE
 

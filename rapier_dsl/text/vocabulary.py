@@ -5,32 +5,33 @@ full, later batches get a fresh one. The numbers depend on what came before, so 
 """
 
 import os
-import re
 import struct
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rapier_dsl.text.arrays import Ints, Mask, distinct
+from rapier_dsl.text.bulk import BulkCache
 from rapier_dsl.text.tokenizer import cut, cut_plain, fold
 
 MAX_ENTRIES = 500_000
 MAX_CHARACTERS = 10_000_000
 MAX_TABLE_BYTES = 100_000_000
+# Less text than this is quicker through a dictionary.
+BULK_CHARACTERS = 30_000
 
 T = TypeVar("T")
 
 _pack = struct.Struct("n").pack
-BOUNDARY = _pack(0)
+_BOUNDARY = _pack(0)
 
 _UNASKED = 2
 _BYTES_A_KEY = 1000
 _LONGEST_REMEMBERED_CHUNK = 200
-_SECTION = 1 << 18
-_SPACE = re.compile(r"\s")
 
 
 class _Texts(dict[str, bytes]):
@@ -51,6 +52,9 @@ class _Chunks(dict[str, bytes]):
     def __init__(self, texts: _Texts) -> None:
         self.packed_id = texts.__getitem__
         self.has_gaps = False
+
+    def packed(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, text.split()))
 
     def __missing__(self, chunk: str) -> bytes:
         if not (chunk.isascii() and chunk.isprintable()):
@@ -103,22 +107,25 @@ class Vocabulary:
         """Whether any text so far had invisible characters outside its tokens."""
         return self._chunks.has_gaps
 
-    def encode(self, texts: Iterable[str | list[str]]) -> Ints:
+    def encode(self, texts: Sequence[str | list[str]]) -> Ints:
         """The ids of the tokens of texts, or of ready lists of tokens, with a 0 around each text."""
-        packed_chunk = self._chunks.__getitem__
-        parts = [BOUNDARY]
         with self.lock:
-            for text in texts:
-                if not isinstance(text, str):
-                    parts.extend(map(self._texts.__getitem__, text))
-                elif len(text) <= _SECTION:
-                    parts.append(b"".join(map(packed_chunk, text.split())))
-                else:
-                    parts.extend(b"".join(map(packed_chunk, part.split())) for part in _sections(text))
-                parts.append(BOUNDARY)
+            if sum(map(len, texts)) >= BULK_CHARACTERS and all(isinstance(text, str) for text in texts):
+                ids = self._bulk.encode(cast("Sequence[str]", texts))
+            else:
+                ids = np.frombuffer(_BOUNDARY.join([b"", *map(self._packed, texts), b""]), np.intp)
             if self._settled < len(self.texts):
                 self._settle()
-        return np.frombuffer(b"".join(parts), np.intp)
+        return ids
+
+    def _packed(self, text: str | list[str]) -> bytes:
+        if isinstance(text, str):
+            return self._chunks.packed(text)
+        return b"".join(map(self._texts.__getitem__, text))
+
+    @cached_property
+    def _bulk(self) -> BulkCache:
+        return BulkCache(self._chunks.packed)
 
     def _settle(self) -> None:
         """Give the newest texts their words and lengths."""
@@ -209,15 +216,6 @@ class Vocabulary:
         seen = np.zeros(self._settled, np.bool_)
         seen[ids] = True
         return seen.nonzero()[0]
-
-
-def _sections(text: str) -> Iterator[str]:
-    """A long text cut at white space, so that its chunks are never all in memory at once."""
-    start = 0
-    while space := _SPACE.search(text, start + _SECTION):
-        yield text[start : space.start()]
-        start = space.start()
-    yield text[start:]
 
 
 _shared = Vocabulary()

@@ -16,7 +16,7 @@ from rapier_dsl.text.documents import Document
 from rapier_dsl.text.expressions import Expression
 from rapier_dsl.text.tokens import Tokens
 
-ATOMS = [r"a", r"b", r"A", r"1", r"-", r"\.", r".", r"\d", r"\w", r"\S", r"\s", r"[ab]", r"[^a]", r"[^\W\d]", r"é"]
+ATOMS = [*"abA1-.é", r"\.", r"\d", r"\w", r"\S", r"\s", "[ab]", "[^a]", r"[^\W\d]"]
 PLACES = [r"\b", r"\B", "^", "$", ""]
 REPEATS = ["*", "+", "?", "*?", "{2}", "{0,2}", "{2,}", "{1,999}", "++"]
 WRAPPERS = ["({})", "(?i:{})", "(?a:{})", "(?>{})", "(?={}).", "(?!{})."]
@@ -116,6 +116,8 @@ def test_too_much_backtracking(monkeypatch):
         (r"\p{L}", "has no \\\\p"),
         ("a{99999999999}", "invalid"),
         ("(" * 2000 + "a" + ")" * 2000, "nested too deeply"),
+        ("[[:alpha:]]+", "has no"),
+        ("b|((a{999}){999})?", "counts past the limit of 10,000"),
         ("^$", "matches no text"),
         (r"a\nb", "within a line"),
         ("a ", "white space"),

@@ -19,7 +19,8 @@ CASES = [
     "It works . |Good .",
     "今日は晴れ。|明日は雨。",
     "A heading\n\n|and a paragraph",
-    "The company said that it has agreed to buy the assets of\nAcme for cash, and will then sell them to General\nMotors.",
+    "The company said that it has agreed to buy the assets of\n"
+    "Acme for cash, and will then sell them to General\nMotors.",
     "a short line\nthat goes on",
     "David Banks\n|Associate Professor\n|Carnegie Mellon",
     "Topic: A rather long title that runs on for most of the line\n|Place: Room 5\n|Start time: 3:30",

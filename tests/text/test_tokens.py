@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rapier_dsl.errors import InputError
-from rapier_dsl.text import vocabulary
+from rapier_dsl.text import bulk, vocabulary
 from rapier_dsl.text.checks import KEYS
 from rapier_dsl.text.documents import Document, Span
 from rapier_dsl.text.spacing import spacing
-from rapier_dsl.text.tokenizer import fold, tokenize
+from rapier_dsl.text.tokenizer import fold, pieces, tokenize
 from rapier_dsl.text.tokens import Tokens
 
 PARTS = [
@@ -127,6 +127,24 @@ def test_a_long_document_is_cut_like_a_short_one():
     text = "Ab-c 1,5\u200b d\n" * 30_000
     tokens = batch(text)
     assert list(zip(tokens.starts[1:-1].tolist(), tokens.ends[1:-1].tolist(), strict=True)) == tokenize(text)
+
+
+@given(st.lists(texts, max_size=4))
+def test_the_bulk_path_gives_the_same_ids(documents):
+    documents = [*documents, "a a\0 a\0\0 sixteen-letters! sixteen-letters!! sixteen-letters!? " + "\0" * 16]
+    expected = batch(*documents)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vocabulary, "BULK_CHARACTERS", 0)
+        for tokens in (batch(*documents), batch(*documents)):
+            assert tokens.ids.tolist() == expected.ids.tolist()
+            assert tokens.starts.tolist() == expected.starts.tolist()
+
+
+def test_the_bulk_cache_starts_afresh_when_its_store_is_full(monkeypatch):
+    monkeypatch.setattr(bulk, "_STORED_IDS", 100)
+    text = " ".join(f"{number % 30_000}x" for number in range(60_000))
+    own = vocabulary.Vocabulary()
+    assert [own.texts[each] for each in own.encode([text])[1:-1].tolist()] == pieces(text)
 
 
 def test_a_full_vocabulary_is_replaced_and_old_batches_keep_theirs(monkeypatch):

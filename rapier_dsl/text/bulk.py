@@ -1,0 +1,95 @@
+"""Looking up the chunks of much text at once, without making a string of each.
+
+A dictionary spends most of its time waiting for memory, one chunk after another. Here a chunk's bytes are
+its key, two integers, in a table that NumPy reads for all chunks together. The table is only a cache: a chunk
+that is new, too long, or was pushed out by another goes the ordinary way.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from rapier_dsl.text.arrays import Ints, ranges
+
+_SLOT_BITS = 17
+_KEY_BYTES = 16
+_STORED_IDS = 1 << 20
+_SECTION_BYTES = 1 << 17
+# UTF-8 never holds this byte, so it can part one text from the next.
+_BOUNDARY = b"\xfe"
+_PACKED_ZERO = np.intp(0).tobytes()
+_SPACE = re.compile(rb"\s")
+_IS_INK = bytes(byte not in b" \t\n\v\f\r" for byte in range(256))
+# For each length of chunk, the bits of the key's two halves that it fills.
+_FILLED = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.int64).T.copy()
+# Large odd numbers, by which every bit of a key reaches the top bits of the product.
+_MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)
+
+
+class BulkCache:
+    """`look_up` is the ordinary way: it gives the packed ids of a piece of text."""
+
+    def __init__(self, look_up: Callable[[str], bytes]) -> None:
+        self._look_up = look_up
+        # A row holds the two halves of a key, where its ids start in the store, and how many they are.
+        self._rows = np.zeros((1 << _SLOT_BITS, 4), np.int64)
+        self._store = np.empty(_STORED_IDS, np.intp)
+        self._stored = 0
+
+    def encode(self, texts: Sequence[str]) -> Ints:
+        """The ids of the texts' tokens, with a 0 around each text."""
+        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+        data = (b" %s " % _BOUNDARY).join([b"", *encoded, b""])
+        return np.concatenate([self._encode(section) for section in _sections(data)])
+
+    def _encode(self, data: bytes) -> Ints:
+        data = b" " + data + b" " * _KEY_BYTES
+        is_ink = np.frombuffer(data.translate(_IS_INK), np.bool_)
+        edges = (is_ink[1:] != is_ink[:-1]).nonzero()[0] + 1
+        starts, ends = edges[::2], edges[1::2]
+        lengths = ends - starts
+
+        # The bytes are inverted, so that a key's unfilled zeros stand for 0xFF, which UTF-8 never holds.
+        windows = np.ndarray(len(data) - 7, np.int64, data, strides=1)
+        low = ~windows[starts] & _FILLED[0].take(lengths, mode="clip")
+        high = ~windows[starts + 8] & _FILLED[1].take(lengths, mode="clip")
+        slots = (low * _MIXERS[0] + high * _MIXERS[1]) >> (64 - _SLOT_BITS)
+
+        self._make_room(len(data))
+        rows = self._rows.take(slots, axis=0)
+        missed = ((rows[:, 0] != low) | (rows[:, 1] != high) | (lengths > _KEY_BYTES)).nonzero()[0]
+        if len(missed):
+            places = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
+            chunks = [data[start:end] for start, end in places]
+            rows[missed] = np.column_stack((low[missed], high[missed], *self._add(chunks)))
+            kept = missed[lengths[missed] <= _KEY_BYTES]
+            self._rows[slots[kept]] = rows[kept]
+        return self._store.take(ranges(rows[:, 2], rows[:, 3]))
+
+    def _make_room(self, most: int) -> None:
+        if self._stored + most > len(self._store):
+            self._rows[:] = 0
+            self._store = np.empty(_STORED_IDS + most, np.intp)
+            self._stored = 0
+
+    def _add(self, chunks: list[bytes]) -> tuple[Ints, Ints]:
+        """Store the ids of chunks. Returns where each chunk's start, and how many they are."""
+        packed = [
+            _PACKED_ZERO if chunk == _BOUNDARY else self._look_up(chunk.decode("utf-8", "surrogatepass"))
+            for chunk in chunks
+        ]
+        ids = np.frombuffer(b"".join(packed), np.intp)
+        counts = np.fromiter(map(len, packed), np.intp) // ids.itemsize
+        first, self._stored = self._stored, self._stored + len(ids)
+        self._store[first : self._stored] = ids
+        return first + counts.cumsum() - counts, counts
+
+
+def _sections(data: bytes) -> Iterator[bytes]:
+    """The text cut at white space into parts whose arrays fit in the processor's cache."""
+    start = 0
+    while space := _SPACE.search(data, start + _SECTION_BYTES):
+        yield data[start : space.start()]
+        start = space.start()
+    yield data[start:]
