@@ -136,6 +136,7 @@ def test_values(declared, text, value):
         ("number", "5m", "not a number"),
         ("number", "10²", "not a number"),
         ("number", "nan", "not a number"),
+        ("date", "first \ud800", "not a date"),
         ("number", "nineteen eighty", "not a number"),
         ("number", "five hundred six hundred", "not a number"),
         ("number", "millions", "definite"),

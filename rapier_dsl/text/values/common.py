@@ -18,6 +18,8 @@ _PLAIN = {
     **_compatible(0x00BC, 0x00BE, prefix=" "),
     **_compatible(0x2150, 0x215E, prefix=" "),
     **dict.fromkeys(map(ord, "‐‑‒–—−"), "-"),
+    # A lone surrogate cannot be passed to a compiled library.
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
     **dict.fromkeys(map(ord, "‘’"), "'"),
     **dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"), ""),
 }

@@ -79,7 +79,7 @@ def _currencies() -> dict[str, Currency]:
 
 
 def _key(text: str) -> str:
-    return text.replace(" ", "").removesuffix(".")
+    return text.strip().replace(" $", "$").removesuffix(".")
 
 
 def _leading_currency(text: str) -> tuple[Currency | None, str]:
