@@ -68,20 +68,20 @@ class Probe:
     def extracts(self, rule: nodes.Rule) -> dict[str, Spans]:
         """What an `extract` proposes for each slot, sorted by key."""
         compiled = self._compiled(rule).extraction()
-        with compiled.blamed():
+        with compiled.blamed:
             found = {slot: compiled.find(self.views, slot) for slot in compiled.queries}
             return {slot: Spans.from_keys(compiled.keys(self.views, parts)) for slot, parts in found.items()}
 
     def classifies(self, rule: nodes.Rule) -> Ints:
         """The documents in which the rule's conditions hold."""
         compiled = self._compiled(rule).classification()
-        with compiled.blamed():
+        with compiled.blamed:
             return compiled.documents(self.views)
 
     def records(self, rule: nodes.Rule) -> dict[str, Spans]:
         """A row for each proposed record. An absent field is (0, 0); a repeated one gives its first span."""
         compiled, lists = self._compiled(rule).recording(), Lists()
-        with compiled.blamed():
+        with compiled.blamed:
             table = compiled.records(self.views, lists)
         for column in table.values():
             several = np.flatnonzero(column < ABSENT)
@@ -95,7 +95,7 @@ class Probe:
                 self._proposed[slot] = Proposed(spans)
         found = {}
         for adjustment in self._compiled(rule).adjustments():
-            with adjustment.blamed():
+            with adjustment.blamed:
                 is_supplied = adjustment.supplied <= proposals.keys()
                 found[adjustment.slot] = (
                     np.sort(adjustment.rows(self.views, self._proposed)) if is_supplied else NOWHERE
@@ -108,7 +108,7 @@ class Probe:
             field: np.where(spans.ends > 0, spans.keys(), ABSENT) for field, spans in fields.items()
         }
         compiled = self._compiled(rule).record_adjustment()
-        with compiled.blamed():
+        with compiled.blamed:
             return compiled.rows(self.views, ProposedRecords(table, Lists()))
 
     def _compiled(self, rule: nodes.Rule) -> CompiledRule:

@@ -1,6 +1,7 @@
 """Compiled rules, as Python callers use them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from rapier_dsl.trace import Trace
 
 Input = str | Document | Mapping[str, Any]
 
-# A batch holds about this many characters. The first is small, so that the first result comes soon.
+# A batch holds about this many characters. A stream's first is small, so that a result comes soon.
 _FIRST_BATCH, _FULL_BATCH = 1 << 16, 1 << 20
 _COST_OF_A_DOCUMENT = 64
 
@@ -81,11 +82,9 @@ class Rules:
         """
         if isinstance(texts, str | Document | Mapping):
             raise TypeError("pipe() takes many texts. For one, call the rules: rules(text).")
-        return (
-            result
-            for batch in _batches(map(self._document, texts))
-            for result in self._results(batch, all, on_error)
-        )
+        room = _FULL_BATCH if isinstance(texts, Sized) else _FIRST_BATCH
+        batched = batches(map(self._document, texts), room)
+        return chain.from_iterable(self._results(batch, all, on_error) for batch in batched)
 
     def tokenize(self, texts: Iterable[Input]) -> Tokens:
         """One batch, as these rules would see it, for `run` and `trace`."""
@@ -136,9 +135,9 @@ class Rules:
         )
 
 
-def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document], room: int = _FULL_BATCH) -> Iterator[list[Document]]:
+    """The documents in lists of a size that the engine handles best. `room` is that of the first."""
     batch: list[Document] = []
-    room = _FIRST_BATCH
     try:
         for document in documents:
             batch.append(document)

@@ -13,7 +13,7 @@ from rapier_dsl.cli.inputs import Inputs, input_options, tell
 from rapier_dsl.cli.rulefiles import is_rule_file
 from rapier_dsl.errors import InputError, LimitError
 from rapier_dsl.files import printable
-from rapier_dsl.rules import _batches
+from rapier_dsl.rules import batches
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.supplied import place_of
 from rapier_dsl.text.tokens import Tokens
@@ -70,7 +70,7 @@ def command(
     for note in search.notes if mode != "quiet" else ():
         tell(printable(note))
     total, frequencies = 0, Counter[str]()
-    for batch in _batches(
+    for batch in batches(
         (each.with_fields(search.program.zones) for each in inputs.documents(paths)), 1 << 16
     ):
         for tokens, hits in _searched(search, batch, overlapping, inputs):

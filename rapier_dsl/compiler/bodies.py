@@ -128,7 +128,7 @@ class BodyCompiler:
                     remedy = "Bind it in a condition without 'not' as well, or drop the name."
                     self._fail(f"'{name}' is bound only under 'not'", place, remedy)
                 elif name in outline.bare:
-                    remedy = f"Give it a pattern, as in <{name}: _{{1,3}}>. Only weigh and reject test a bare slot."
+                    remedy = f"Give it a pattern, as in <{name}: _{{1,3}}>. A bare slot is for weigh."
                     self._fail(f"nothing says what <{name}> captures", place, remedy)
                 else:
                     remedy = (

@@ -2,19 +2,19 @@
 
 import os
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
 from attrs import frozen
 
-from rapier_dsl import stdlib
 from rapier_dsl.errors import RapierError, did_you_mean
 from rapier_dsl.files import read_text
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import Diagnostic
 from rapier_dsl.syntax.parser import parse, parse_partly
 
-STANDARD_FOLDER = Path(stdlib.__file__).parent
+STANDARD_FOLDER = Path(str(resources.files("rapier_dsl.stdlib")))
 DEEPEST_USE = 50
 Definition = nodes.ClassDef | nodes.PatternDef | nodes.ZoneDef
 

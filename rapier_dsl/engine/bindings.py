@@ -64,7 +64,7 @@ def _binding_in_one_round(loop: Loop, names: frozenset[Name]) -> Pattern:
     if not loop.names & names:
         return repeat(plain, least, most)
     binding = keeping(loop.body, names)
-    variants = [] if least else [EMPTY]
+    variants: list[Pattern] = [] if least else [EMPTY]
     for before in range(max(least - 1, 0) if most is None else most):
         after = repeat(plain, max(least - before - 1, 0), None if most is None else most - before - 1)
         variants.append(sequence(repeat(plain, before, before), binding, after))

@@ -81,7 +81,8 @@ class Distance(Link):
     def holds(self, view: View, table: Table) -> Mask:
         first, second = self._places(table)
         gap = second.starts - first.ends + 1
-        return (gap >= self.least) & (gap <= self.most)
+        near: Mask = (gap >= self.least) & (gap <= self.most)
+        return near
 
     def pairing(self, view: View, left: Table, right: Table) -> Pairing:
         if self.first in left:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rapier_dsl.engine.program import Program, RecordType
 from rapier_dsl.engine.records import Lists, ProposedRecords
-from rapier_dsl.engine.rules import Classification
+from rapier_dsl.engine.rules import Classification, possible
 from rapier_dsl.engine.selection import best_of_each_document, distinct_records, without_overlaps
 from rapier_dsl.engine.slots import SlotProposals, propose_spans
 from rapier_dsl.engine.tables import height, numbered, stacked, take
@@ -62,9 +62,8 @@ def interpret(program: Program, tokens: Tokens, select_all: bool = False, thorou
 def _categorize(views: Views, rules: list[Classification]) -> Tally:
     tally = Tally(len(views.tokens.documents))
     proposed = np.zeros(tally.size, np.bool_)
-    present = views.tokens.present
-    for rule in sorted((rule for rule in rules if rule.may_match(present)), key=_adjusts):
-        with rule.blamed():
+    for rule in sorted(possible(rules, views), key=_adjusts):
+        with rule.blamed:
             documents = rule.documents(views)
         if _adjusts(rule):
             documents = documents[proposed[documents]]
@@ -78,12 +77,10 @@ def _adjusts(rule: Classification) -> bool:
 
 
 def _propose_records(views: Views, kind: RecordType, selecting: bool) -> RecordProposals | None:
-    present, lists = views.tokens.present, Lists()
-    found = []
-    for rule in kind.recordings:
-        if rule.may_match(present):
-            with rule.blamed():
-                found.append((rule, rule.records(views, lists)))
+    lists, found = Lists(), []
+    for rule in possible(kind.recordings, views):
+        with rule.blamed:
+            found.append((rule, rule.records(views, lists)))
     table = stacked([own for _, own in found], kind.fields)
     if not height(table):
         return None
@@ -93,10 +90,9 @@ def _propose_records(views: Views, kind: RecordType, selecting: bool) -> RecordP
         found, np.split(rows, np.cumsum([height(own) for _, own in found])), strict=False
     ):
         tally.add(rule.heading, own_rows)
-    for adjustment in kind.adjustments:
-        if adjustment.may_match(present):
-            with adjustment.blamed():
-                tally.add(adjustment.heading, adjustment.rows(views, records))
+    for adjustment in possible(kind.adjustments, views):
+        with adjustment.blamed:
+            tally.add(adjustment.heading, adjustment.rows(views, records))
     rivals = (
         distinct_records(records, tally)
         if selecting

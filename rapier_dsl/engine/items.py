@@ -5,14 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
-from rapier_dsl.engine.view import View
+from rapier_dsl.engine.view import SMALL_VIEW, View
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, ranges
 from rapier_dsl.text.checks import Check
 
 # Asked about more than one position in this many, an item tests the whole view once and keeps that.
 DENSE = 8
-# Up to this size, one pass over the view costs no more than a look at a few positions.
-SMALL_VIEW = 2000
 
 
 class Constraint(NamedTuple):
@@ -35,6 +33,7 @@ class Item(Pattern):
         self._needs_token = not required
         if self.words:
             self.share = min(0.05, 0.001 * len(self.words[0]))
+            self.word = min(self.words[0]) if len(self.words[0]) == 1 else None
         elif constraints:
             self.share = 0.2 / len(required) if required else 0.9
 

@@ -5,12 +5,13 @@ positions that lie on a match, and only then are starts paired with ends.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, Literal
 
 import numpy as np
 
-from rapier_dsl.engine.view import SpanIndex, View
+from rapier_dsl.engine.view import SpanIndex, TooManyMatches, View
 from rapier_dsl.text.arrays import NO_SPANS, NOWHERE, Positions, Spans, distinct
 
 Sign = Literal[1, -1]
@@ -19,6 +20,8 @@ Trail = dict[Any, Any] | None
 # A slot or a label. Integers name the engine's own columns.
 Name = str | int
 
+_FEW_EDGES = 3000
+
 
 class Pattern(ABC):
     names: frozenset[Name] = frozenset()
@@ -26,6 +29,10 @@ class Pattern(ABC):
     givens: frozenset[str] = frozenset()
     # Sets of words. A match holds one word of each.
     words: tuple[frozenset[str], ...] = ()
+    # Several words, with spaces between, that every match holds in a row.
+    phrase = ""
+    # The only word that it matches, if it is such an item.
+    word: str | None = None
     # A guess at the share of positions where it opens, to choose where matching begins.
     share = 1.0
     # Elements, with named patterns and bounded repeats written out.
@@ -61,10 +68,28 @@ class Pattern(ABC):
 
     def spans(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
         """Its matches from one set to the other (None: to anywhere), sorted by key."""
-        if self.width is None:
+        if self.width is not None:
+            reached = within(view, self.step(view, starts, 1), ends)
+            return Spans(reached - self.width, reached)
+        try:
             return self._pair(view, starts, ends)
-        reached = within(view, self.step(view, starts, 1), ends)
-        return Spans(reached - self.width, reached)
+        except TooManyMatches:
+            ends = within(view, self.step(view, starts, 1), ends)
+            starts = self.back(view, ends, starts)
+            if min(len(starts), len(ends)) > _FEW_EDGES:
+                raise
+        return self._pair_one_by_one(view, starts, ends)
+
+    def _pair_one_by_one(self, view: View, starts: Positions, ends: Positions) -> Spans:
+        """Adjacent repeats can have far more ways to match than matches. This never lists the ways."""
+        sign: Sign = 1 if len(starts) <= len(ends) else -1
+        few, others = (starts, ends)[::sign]
+        keys, total = [], 0
+        for edge in few[:, None]:
+            partners = within(view, self.step(view, edge, sign), others)
+            view.allow(total := total + len(partners))
+            keys.append(Spans(*(edge, partners)[::sign]).keys())
+        return Spans.from_keys(merged(keys))
 
     def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
         raise NotImplementedError("only a pattern of varying width pairs its own edges")
@@ -100,6 +125,13 @@ def compose(view: View, left: Spans, right: SpanIndex) -> Spans:
     return Spans.from_keys(distinct(Spans(left.starts.repeat(counts), ends).keys()))
 
 
+def _phrases(parts: tuple[Pattern, ...]) -> Iterator[str]:
+    yield from (part.phrase for part in parts)
+    for is_word, run in groupby(parts, lambda part: part.word is not None):
+        if is_word and len(words := [part.word or "" for part in run]) > 1:
+            yield " ".join(words)
+
+
 class Sequence(Pattern):
     def __init__(self, parts: tuple[Pattern, ...]) -> None:
         bounds = [part.most for part in parts if part.most is not None]
@@ -107,6 +139,7 @@ class Sequence(Pattern):
         super().__init__(sum(part.least for part in parts), most, parts)
         self.parts = parts
         self.words = tuple(words for part in parts for words in part.words)
+        self.phrase = max(_phrases(parts), key=len, default="")
         ranked = sorted(range(len(parts)), key=lambda index: parts[index].share)
         self.share = parts[ranked[0]].share if parts else 1.0
         self._anchors = [index for index in ranked if parts[index].words][:4] or ranked[:1]
@@ -193,7 +226,7 @@ class Bind(Pattern):
         super().__init__(body.least, body.most, [body])
         self.name, self.body = name, body
         self.names |= {name}
-        self.words, self.share = body.words, body.share
+        self.words, self.phrase, self.share = body.words, body.phrase, body.share
 
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
         return self.body.step(view, at, sign, trail)
@@ -207,7 +240,7 @@ class Bind(Pattern):
     def back(self, view: View, ends: Positions, starts: Positions) -> Positions:
         return self.body.back(view, ends, starts)
 
-    def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
+    def spans(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
         return self.body.spans(view, starts, ends)
 
 

@@ -34,11 +34,12 @@ class Query:
         mentions = Counter(name for condition in conditions for name in condition.names)
         needed = self.outputs.union(seeded, (name for name, count in mentions.items() if count > 1))
         matches = [evolve(c, pattern=keeping(c.pattern, needed)) for c in conditions if isinstance(c, Match)]
+        matches.sort(key=lambda match: (match.negated, match.pattern.share))
         self.matches = [match for match in matches if match.names]
         self.links = [condition for condition in conditions if isinstance(condition, Link)]
         # Conditions that name no place of interest: they only rule units in or out.
         self.guards: list[InCategory | Match] = [c for c in conditions if isinstance(c, InCategory)]
-        self.guards += sorted((m for m in matches if not m.names), key=lambda m: (m.negated, m.pattern.share))
+        self.guards += [match for match in matches if not match.names]
         positive = Counter(name for c in conditions if not c.negated for name in c.names)
         self.never_absent = frozenset(name for name, count in positive.items() if count > 1)
 
@@ -71,8 +72,7 @@ class Query:
 class _Solver:
     def __init__(self, query: Query, view: View, allowed: Mask | None, tables: list[Table]) -> None:
         self.query, self.view, self.allowed, self.tables = query, view, allowed, tables
-        self.waiting: list[Match | Link] = sorted(query.matches, key=lambda match: match.pattern.share)
-        self.waiting += query.links
+        self.waiting: list[Match | Link] = [*query.matches, *query.links]
 
     def solve(self) -> Table | None:
         while all(map(height, self.tables)):

@@ -1,8 +1,7 @@
 """Compiled rules: each kind's way of finding what it proposes, or what it acts on."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from attrs import evolve, frozen
@@ -17,6 +16,8 @@ from rapier_dsl.engine.view import Scope, SpanIndex, TooManyMatches, View, Views
 from rapier_dsl.errors import LimitError
 from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Spans, among, distinct
 
+R = TypeVar("R", bound="Rule")
+
 
 @frozen
 class Heading:
@@ -29,28 +30,44 @@ class Heading:
     origin: str
 
 
+class Blame:
+    """A context that puts a rule's place on any limit that is reached inside it."""
+
+    def __init__(self, origin: str) -> None:
+        self._origin = origin
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, TooManyMatches):
+            remedy = "Bound its repeats and gaps, or give it a smaller scope such as 'in sentence'."
+            raise LimitError(f"the rule at {self._origin} {error}. {remedy}") from None
+        if isinstance(error, LimitError):
+            raise LimitError(f"the rule at {self._origin}: {error}") from None
+
+
 class Rule:
     def __init__(self, heading: Heading, conditions: list[Condition]) -> None:
-        self.heading, self.scope = heading, heading.scope
-        needed = {
-            words for c in conditions if isinstance(c, Match) and not c.negated for words in c.pattern.words
-        }
-        self._all_of = frozenset().union(*(words for words in needed if len(words) == 1))
-        self._one_of_each = [words for words in needed if len(words) > 1]
+        self.heading, self.scope, self.blamed = heading, heading.scope, Blame(heading.origin)
+        patterns = [c.pattern for c in conditions if isinstance(c, Match) and not c.negated]
+        needed = {words for pattern in patterns for words in pattern.words}
+        # What a batch must hold for the rule to match.
+        self.all_of = frozenset().union(*(words for words in needed if len(words) == 1))
+        self.one_of_each = [words for words in needed if len(words) > 1]
+        self.phrase = max((pattern.phrase for pattern in patterns), key=len, default="")
 
-    def may_match(self, present: set[str]) -> bool:
-        return self._all_of <= present and not any(map(present.isdisjoint, self._one_of_each))
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Put the rule's place on a limit that matching it runs into."""
-        try:
-            yield
-        except TooManyMatches as error:
-            remedy = "Bound its repeats and gaps, or give it a smaller scope such as 'in sentence'."
-            raise LimitError(f"the rule at {self.heading.origin} {error}. {remedy}") from None
-        except LimitError as error:
-            raise LimitError(f"the rule at {self.heading.origin}: {error}") from None
+def possible(rules: list[R], views: Views) -> list[R]:
+    """The rules whose words are all in the batch. In one short document, few are."""
+    present = views.tokens.present
+    return [
+        rule
+        for rule in rules
+        if rule.all_of <= present
+        and not (rule.one_of_each and any(map(present.isdisjoint, rule.one_of_each)))
+        and (not rule.phrase or views.may_hold(rule.phrase))
+    ]
 
 
 class Extraction(Rule):

@@ -9,7 +9,7 @@ from rapier_dsl.engine.bindings import Context
 from rapier_dsl.engine.longest import Source, listed_if_few, thinned
 from rapier_dsl.engine.patterns import merged
 from rapier_dsl.engine.program import Program
-from rapier_dsl.engine.rules import Adjustment, Extraction, Proposed
+from rapier_dsl.engine.rules import Adjustment, Extraction, Proposed, possible
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.engine.view import Views
 from rapier_dsl.text.arrays import Ints, Spans
@@ -30,14 +30,12 @@ def propose_spans(
     program: Program, views: Views, selecting: bool, thorough: bool
 ) -> dict[str, SlotProposals]:
     """`thorough` also scores in full the proposals that are already known not to stand."""
-    present = views.tokens.present
     found: defaultdict[str, list[_Found]] = defaultdict(list)
-    for rule in program.extractions:
-        if rule.may_match(present):
-            with rule.blamed():
-                for slot in rule.queries:
-                    if parts := rule.find(views, slot):
-                        found[slot].append(_Found(rule, slot, parts))
+    for rule in possible(program.extractions, views):
+        with rule.blamed:
+            for slot in rule.queries:
+                if parts := rule.find(views, slot):
+                    found[slot].append(_Found(rule, slot, parts))
     if selecting and found:
         exclusive = program.select == "exclusive"
         for rivals in [[each for slot in found.values() for each in slot]] if exclusive else found.values():
@@ -46,7 +44,7 @@ def propose_spans(
     proposed = {slot: Proposed(proposals.spans) for slot, proposals in slots.items()}
     for slot, proposals in slots.items():
         if rules := program.adjustments.get(slot):
-            rules = [rule for rule in rules if rule.may_match(present) and rule.supplied <= slots.keys()]
+            rules = [rule for rule in possible(rules, views) if rule.supplied <= slots.keys()]
             _adjust(views, proposals, rules, proposed, thorough)
     return slots
 
@@ -57,7 +55,7 @@ def _thin(program: Program, views: Views, rivals: list[_Found]) -> None:
         return
     flooded = False
     for rule, _, parts in rivals:
-        with rule.blamed():
+        with rule.blamed:
             for index, part in enumerate(parts):
                 if isinstance(part, Context):
                     parts[index] = listed_if_few(views[rule.scope], part)
@@ -76,7 +74,7 @@ def _thin(program: Program, views: Views, rivals: list[_Found]) -> None:
 def _pooled(views: Views, found: list[_Found]) -> SlotProposals:
     own_keys = []
     for rule, _, parts in found:
-        with rule.blamed():
+        with rule.blamed:
             own_keys.append(rule.keys(views, parts))
     keys = merged(own_keys)
     tally = Tally(len(keys))
@@ -99,13 +97,13 @@ def _adjust(
         if not thorough and (rule.heading.weight or 0) < 0 and rule.is_filter:
             penalties.append(rule)
             continue
-        with rule.blamed():
+        with rule.blamed:
             rows = rule.rows(views, proposed)
         tally.add(rule.heading, _inside_any(spans, rows) if rule.bare and len(rows) else rows)
     if penalties and len(standing := tally.standing().nonzero()[0]):
         hopeful = {penalties[0].slot: Proposed(spans.take(standing))}
         for rule in penalties:
-            with rule.blamed():
+            with rule.blamed:
                 tally.add(rule.heading, standing[rule.rows(views, hopeful)])
 
 

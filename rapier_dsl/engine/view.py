@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 MATCH_LIMIT = 5_000_000
 MATCH_LIMIT_PER_TOKEN = 20
+# Up to this size, one pass over a view costs no more than a look at a few positions.
+SMALL_VIEW = 2000
 
 
 class TooManyMatches(Exception):
@@ -194,6 +196,15 @@ class Views(dict[Scope | None, View]):
         self.tokens = tokens
         # For each category decided so far, the documents that got it.
         self.categories: dict[str, Mask] = {}
+
+    @cached_property
+    def _spelled(self) -> str:
+        spelling = self.tokens.vocabulary.words
+        return " ".join([spelling[word] for word in self.tokens.words.tolist()])
+
+    def may_hold(self, phrase: str) -> bool:
+        """False if the batch is small and lacks these folded words, which spaces separate, in this order."""
+        return self.tokens.size >= SMALL_VIEW or phrase in self._spelled
 
     def __missing__(self, scope: Scope | None) -> View:
         view = View(self.tokens) if scope is None else ScopedView(self.tokens, scope.instances(self.tokens))

@@ -6,7 +6,7 @@ from rapier_dsl.compiler.loader import standard_module
 from rapier_dsl.engine.interpreter import Outcome
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.errors import did_you_mean
-from rapier_dsl.rules import Rules, _batches
+from rapier_dsl.rules import Rules, batches
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import Diagnostic
 from rapier_dsl.text.documents import Document
@@ -123,7 +123,7 @@ def _against_documents(rules: Rules, documents: Iterable[Document]) -> Iterator[
     fired: set[int] = set()
     zones: set[str] = set()
     count = 0
-    for batch in _batches(iter(documents), 1 << 20):
+    for batch in batches(documents):
         tokens = rules.tokenize(batch)
         fired.update(rule.number for tally in tallies(rules.trace(tokens).outcome) for rule, _ in tally.hits)
         zones.update(zone.label.casefold() for document in tokens.documents for zone in document.zones)

@@ -9,7 +9,7 @@ from rapier_dsl.engine.interpreter import Outcome, RecordProposals
 from rapier_dsl.engine.selection import record_fields
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.evaluate.answers import Target
-from rapier_dsl.rules import Rules, _batches
+from rapier_dsl.rules import Rules, batches
 from rapier_dsl.text.arrays import Ints
 from rapier_dsl.text.documents import Document, Record
 from rapier_dsl.tools.answer_key import WRONG, AnswerKey
@@ -33,7 +33,7 @@ def rule_counts(
 ) -> list[RuleCount]:
     """With `only`, just the rules that matched something for those slots, record types or categories."""
     counts = [RuleCount(rule) for rule in written_rules(rules)]
-    for batch in _batches(iter(documents), 1 << 20):
+    for batch in batches(documents):
         outcome = rules.trace(rules.tokenize(batch), all=select_all).outcome
         for name, tally, fillers, taken in _judged(outcome):
             if only and name not in only:

@@ -1,0 +1,75 @@
+"""The engine against the naive matcher, and against itself, on generated programs and texts."""
+
+import pickle
+from contextlib import ExitStack
+from unittest import mock
+
+from attrs import evolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rapier_dsl
+from rapier_dsl.engine import items, longest, slots, spantests, view
+from rapier_dsl.syntax import nodes
+from tests.engine import naive, programs
+
+randoms = st.randoms(use_true_random=True)
+
+
+def drawn(random):
+    return rapier_dsl.compile(programs.program(random)), [programs.document(random) for _ in range(4)]
+
+
+def answers(rules, documents, **options):
+    return [naive.summary(result) for result in rules.pipe(documents, **options)]
+
+
+def as_on_large_input():
+    """Short texts would never take the paths that are kept for large batches and floods of spans."""
+    stack = ExitStack()
+    for module, name in [
+        (items, "SMALL_VIEW"),
+        (view, "SMALL_VIEW"),
+        (items, "DENSE"),
+        (spantests, "SPARSE"),
+    ]:
+        stack.enter_context(mock.patch.object(module, name, 0))
+    for module in (slots, longest):
+        stack.enter_context(mock.patch.object(module, "listed_if_few", lambda _, context: context))
+    return stack
+
+
+@settings(max_examples=max(150, settings().max_examples))
+@given(randoms, st.booleans())
+def test_the_engine_agrees_with_the_naive_matcher(random, select_all):
+    rules, documents = drawn(random)
+    expected = [naive.Answers(rules.tree, document, select_all).summary() for document in documents]
+    assert answers(rules, documents, all=select_all) == expected
+    with as_on_large_input():
+        assert answers(rules, documents, all=select_all) == expected
+
+
+@given(randoms)
+def test_a_batch_gives_what_each_document_gives_alone(random):
+    rules, documents = drawn(random)
+    alone = [rules(document).to_dict() for document in documents]
+    assert [result.to_dict() for result in rules.pipe(documents)] == alone
+    assert [result.to_dict() for result in rules.trace(rules.tokenize(documents)).results] == alone
+
+
+@given(randoms)
+def test_the_order_of_conditions_does_not_matter(random):
+    rules, documents = drawn(random)
+    lines = rules.source.split("\n")
+    for rule in rules.tree.statements:
+        if isinstance(rule, nodes.Rule):
+            shuffled = evolve(rule, conditions=tuple(random.sample(rule.conditions, len(rule.conditions))))
+            lines[rule.place.line - 1] = " ".join(str(shuffled).split("\n"))
+    assert answers(rapier_dsl.compile("\n".join(lines)), documents) == answers(rules, documents)
+
+
+@settings(max_examples=25)
+@given(randoms)
+def test_pickled_rules_give_the_same_answers(random):
+    rules, documents = drawn(random)
+    assert answers(pickle.loads(pickle.dumps(rules)), documents) == answers(rules, documents)
