@@ -1,6 +1,6 @@
 """A class of words and phrases, found in a batch by walking a trie one level at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -42,6 +42,10 @@ class Phrases:
 
     def __len__(self) -> int:
         return len(self._canonical)
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        """Each member's tokens, as they are compared."""
+        return iter(self._canonical)
 
     def canonical(self, text: str) -> str | None:
         """A member's canonical form, or else its spelling in the class. None for a text that is no member."""

@@ -18,7 +18,7 @@ from rapier_dsl.text.arrays import Ints, Mask, distinct
 from rapier_dsl.text.bulk import BulkCache
 from rapier_dsl.text.tokenizer import cut, cut_plain, fold
 
-MAX_ENTRIES = 500_000
+MAX_ENTRIES = 300_000
 MAX_CHARACTERS = 10_000_000
 MAX_TABLE_BYTES = 100_000_000
 # Less text than this is quicker through a dictionary.

@@ -38,4 +38,5 @@ def test_an_exact_class_heeds_case_and_nothing_else():
 def test_canonical_forms():
     phrases = Phrases([("js", None), ("JS", "JavaScript"), ("C++", None), (" ", None)], exact=False)
     assert [phrases.canonical(text) for text in ("Js", "c + +", "go")] == ["JavaScript", "C++", None]
+    assert list(phrases) == [("js",), ("c", "+", "+")]
     assert (len(phrases), phrases.shortest, phrases.longest) == (2, 1, 3)
