@@ -39,7 +39,7 @@ class Point(NamedTuple):
 
 
 def splits(documents: Sequence[Document], folds: int, seed: int = 0) -> list[Split]:
-    """The labelled documents dealt into folds. Copies of one text share a fold, lest one give away another."""
+    """The labelled documents dealt into folds. Copies of a text share a fold, or they would leak."""
     copies: dict[str, list[int]] = {}
     for index, document in enumerate(documents):
         if document.is_labelled:

@@ -1,13 +1,15 @@
 """Labelled documents as the learners see them: one batch of tokens, with every label located in it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from attrs import Factory, define, frozen
 
 from rapier_dsl.evaluate.answers import Kind, filled_slots, labelled_kinds, spellings_of, value_key
+from rapier_dsl.files import printable
 from rapier_dsl.learners.locating import Locator, Run, Unusable
+from rapier_dsl.learners.notes import shortened
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among, distinct
 from rapier_dsl.text.documents import Document, Filler, Record, Span
 from rapier_dsl.text.tokens import Tokens
@@ -21,6 +23,9 @@ class Unused:
     label: str
     value: str
     reason: str
+
+    def __str__(self) -> str:
+        return printable(f'{self.place}: {self.label} "{shortened(self.value)}" {self.reason}')
 
 
 @frozen(eq=False)
@@ -100,6 +105,17 @@ class Examples:
             category: np.array(categories[category], np.intp) for category in sorted(categories)
         }
 
+    def keep_slots(self, declared: Collection[str]) -> None:
+        """Give up the slots that a template leaves out."""
+        for slot in [slot for slot in self.slots if slot not in declared]:
+            for index in distinct(self.slots.pop(slot).document).tolist():
+                document = self.documents[index]
+                self.unused += [
+                    Unused(_place(document, index), slot, spellings_of(filler)[0], "is not in your template")
+                    for filler in filled_slots(document)[slot]
+                    if filler
+                ]
+
 
 class _Reader:
     """Locates one document's labels, and notes those that it cannot."""
@@ -169,10 +185,10 @@ class _Reader:
         return runs
 
     def _note(self, label: str, value: str, reason: str) -> None:
-        self.unused.append(Unused(place_of(self.document, self.index), label, value, reason))
+        self.unused.append(Unused(_place(self.document, self.index), label, value, reason))
 
 
-def place_of(document: Document, index: int) -> str:
+def _place(document: Document, index: int) -> str:
     return document.origin or f"document {index + 1 if document.id is None else document.id}"
 
 

@@ -11,44 +11,65 @@ import string
 import textwrap
 from collections.abc import Iterable
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from rapier_dsl.syntax.nodes import Rule, Select, Statement, Template
+from rapier_dsl.compiler.loader import Definition
+from rapier_dsl.syntax.nodes import ClassDef, Rule, Select, Statement, Template
 
 HALF = 3
 ALPHABET = string.digits + string.ascii_letters
-PER_LINE = 16
+PER_LINE = 17
 HEADING = (
-    "# By these fingerprints, `rapier learn` tells what it wrote from what you added, changed or removed."
+    "# Fingerprints, by which `rapier learn` tells what it wrote from what you added, changed or removed:"
 )
-LINE = re.compile(
-    rf"^[ \t]*(?:{re.escape(HEADING)}|# ~((?:[{ALPHABET}]{{{2 * HALF}}})+)~)[ \t\r]*$", re.MULTILINE
-)
+
+_DIGESTS = rf"((?:[{ALPHABET}]{{{2 * HALF}}})+)"
+_LINE = re.compile(rf"^[ \t]*(?:{re.escape(HEADING)}|# ~{_DIGESTS}?~{_DIGESTS}?)[ \t]*(?=\r?$)", re.MULTILINE)
+
+
+@frozen
+class Footer:
+    """`seal` vouches that the file's other statements are copies from a `--from` file."""
+
+    fingerprints: frozenset[str] = frozenset()
+    seal: str = ""
+
+    def __str__(self) -> str:
+        lines = textwrap.wrap("".join(sorted(self.fingerprints)), 2 * HALF * PER_LINE)
+        return "\n".join([HEADING, *(f"# ~{line}~" for line in lines)]) + f"{self.seal}\n"
+
+
+def without_footer(source: str) -> tuple[str, Footer]:
+    """The source with its footer's lines left empty, so that line numbers hold, and the footer."""
+    lines = _LINE.findall(source)
+    fingerprints = textwrap.wrap("".join(digests for digests, _ in lines), 2 * HALF)
+    return _LINE.sub("", source), Footer(frozenset(fingerprints), "".join(seal for _, seal in lines))
 
 
 def subject(statement: Statement) -> str:
-    """The first half: a rule without its weight and comments, or the kind of a statement that occurs once."""
+    """The first half: a rule without its weight and comments, a definition's name, or a unique kind."""
     if isinstance(statement, Select | Template):
         return _digest(type(statement).__name__)
+    if isinstance(statement, Definition):
+        return _digest(statement.name)
     if isinstance(statement, Rule):
         statement = evolve(statement, weight=None, comments=(), remark=None)
-    return _digest(str(statement).strip())
+    return _digest(str(statement))
 
 
 def fingerprint(statement: Statement) -> str:
-    return subject(statement) + _digest(str(statement).strip())
+    if isinstance(statement, ClassDef):
+        # Long classes are many times quicker to digest this way than formatted.
+        members = [(str(member), member.comments, member.remark) for member in statement.members]
+        said = repr((statement.name, statement.exact, statement.comments, statement.remark, members))
+        return subject(statement) + _digest(said)
+    return subject(statement) + _digest(str(statement))
 
 
-def footer(fingerprints: Iterable[str]) -> str:
-    lines = textwrap.wrap("".join(sorted(set(fingerprints))), 2 * HALF * PER_LINE)
-    return "".join([f"{HEADING}\n", *(f"# ~{line}~\n" for line in lines)])
+def seal(origin: str, statements: Iterable[Statement]) -> str:
+    return _digest(" ".join([origin, *map(fingerprint, statements)]), 2 * HALF)
 
 
-def without_footer(source: str) -> tuple[str, frozenset[str]]:
-    """The source with its footer's lines left empty, so that line numbers hold, and their fingerprints."""
-    return LINE.sub("", source), frozenset(textwrap.wrap("".join(LINE.findall(source)), 2 * HALF))
-
-
-def _digest(text: str) -> str:
+def _digest(text: str, length: int = HALF) -> str:
     number = int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
-    return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(HALF))
+    return "".join(ALPHABET[number // len(ALPHABET) ** place % len(ALPHABET)] for place in range(length))

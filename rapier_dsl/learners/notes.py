@@ -8,7 +8,7 @@ EXAMPLE_WIDTH = 40
 
 def remark(right: int, wrong: int, example: str | None = None) -> str:
     """Such as `61 right, 0 wrong, e.g. "Dr. Ada Park"`, for a statement's `remark`."""
-    counts = f" {right} right, {wrong} wrong"
+    counts = f"{right} right, {wrong} wrong"
     return f'{counts}, e.g. "{shortened(example)}"' if example else counts
 
 

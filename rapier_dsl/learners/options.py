@@ -23,6 +23,10 @@ def no_progress(label: str, done: int, total: int) -> None:
     """The default progress callback."""
 
 
+def no_notice(message: str) -> None:
+    """The default callback for a line that belongs in the closing summary."""
+
+
 def nothing_forbidden(rule: Rule) -> bool:
     return False
 
@@ -46,6 +50,7 @@ class Options:
     base: Path | None = None
     forbids: Callable[[Rule], bool] = nothing_forbidden
     progress: Progress = no_progress
+    notice: Callable[[str], None] = no_notice
     map: Map = map
 
     @property

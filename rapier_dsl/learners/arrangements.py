@@ -1,0 +1,30 @@
+"""The ways in which a labelled record's values can be picked out of its text, one occurrence of each."""
+
+from itertools import chain
+
+from rapier_dsl.learners.examples import LocatedRecord
+
+# A record's fields in text order. A field with several values stands once for each.
+Layout = tuple[str, ...]
+MOST_ARRANGEMENTS = 200
+
+_Pick = tuple[int, int, str]
+
+
+def arrangements(record: LocatedRecord) -> list[tuple[Layout, tuple[int, ...]]]:
+    """Each arrangement's layout, with the start and end of each value in turn. The tightest come first."""
+    values = [(field, spans) for field, found in record.fields.items() for spans in found]
+    partial: list[tuple[_Pick, ...]] = [()]
+    # The rarest values go first, since they best tell which occurrences of the others belong to them.
+    for field, spans in sorted(values, key=lambda value: value[1].size):
+        grown = {
+            tuple(sorted((*picks, (start, end, field))))
+            for picks in partial
+            for start, end in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True)
+            if all(end <= other[0] or other[1] <= start for other in picks)
+        }
+        partial = sorted(grown, key=lambda picks: (picks[-1][1] - picks[0][0], picks))[:MOST_ARRANGEMENTS]
+    return [
+        (tuple(pick[2] for pick in picks), tuple(chain.from_iterable(pick[:2] for pick in picks)))
+        for picks in partial
+    ]
