@@ -176,22 +176,16 @@ def main() -> None:
     large = [sentences(10, chance) for _ in range(10 * count)]
     short = large[:count], large
     long = [[[sentence for each in corpus for sentence in each]] for corpus in short]
-    print(
-        "| Reader | Text alone, MB/s | Growth | With labels, MB/s | Growth | One long document, MB/s | Growth |"
-    )
+    print("| Reader, MB/s of text | Text alone | Growth | With labels | Growth | As one document | Growth |")
     print("|---|---|---|---|---|---|---|")
     for name in SAVERS:
         plain, labelled = (partial(reading, name, labels=labels) for labels in (False, True))
         # A spreadsheet's cell holds 32,767 characters.
         as_one = "- | -" if name == "xlsx" else figures(labelled, *long)
         print(f"| {name} | {figures(plain, *short)} | {figures(labelled, *short)} | {as_one} |", flush=True)
-    print(
-        "\n| Writer | Short documents, MB/s | Growth | One long document, MB/s | Growth |\n|---|---|---|---|---|"
-    )
+    print("\n| Writer, MB/s of text | Short documents | Growth | As one | Growth |\n|---|---|---|---|---|")
     for name in FORMATS:
-        print(
-            f"| {name} | {figures(partial(writing, name), *short)} | {figures(partial(writing, name), *long)} |"
-        )
+        print(f"| {name} |", *(f"{figures(partial(writing, name), *sizes)} |" for sizes in (short, long)))
 
 
 if __name__ == "__main__":

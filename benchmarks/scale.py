@@ -89,13 +89,11 @@ def main() -> None:
         one, two = (run(rules, folder / "in.jsonl", folder / "out.jsonl", jobs) for jobs in (1, 2))
     if one.results != count or one.digest != two.digest:
         raise SystemExit("the runs did not give the same results, one for each document")
-    print(
-        f"{arguments.megabytes:,} MB, {count:,} documents\n\n| Jobs | Seconds | MB/s | Largest process, MB |\n|---|---|---|---|"
-    )
+    print(f"{arguments.megabytes:,} MB, {count:,} documents\n")
+    print("| Jobs | Seconds | MB/s | Largest process, MB |\n|---|---|---|---|")
     for jobs, each in enumerate((one, two), 1):
-        print(
-            f"| {jobs} | {each.seconds:.1f} | {arguments.megabytes / each.seconds:.1f} | {each.megabytes:.0f} |"
-        )
+        speed = arguments.megabytes / each.seconds
+        print(f"| {jobs} | {each.seconds:.1f} | {speed:.1f} | {each.megabytes:.0f} |")
     speedup = one.seconds / two.seconds
     print(f"\nTwo jobs are {speedup:.2f} times as fast as one.")
     if speedup < LEAST_SPEEDUP or max(one.megabytes, two.megabytes) >= MOST_MEGABYTES:

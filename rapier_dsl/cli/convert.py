@@ -71,7 +71,6 @@ def _convert_rules(path: Path, output: Path, to: str, facts: tuple[str, ...], in
             return
         rules = rapier_dsl.load(path)
         protect_inputs(output, rules.files)
-        out.write(prolog.to_prolog(rules.tree, path.parent))
+        out.write(prolog.to_prolog(rules))
         if facts:
-            documents = (document.with_fields(rules.zones) for document in inputs.documents(facts))
-            out.writelines(prolog.to_facts(rules.tree, documents, path.parent))
+            out.writelines(prolog.to_facts(rules, inputs.documents(facts)))

@@ -19,6 +19,7 @@ from rapier_dsl.formats.readers import FORMATS
 from rapier_dsl.formats.sources import STANDARD_INPUT, Source, find
 from rapier_dsl.parallel import Parallel
 from rapier_dsl.text.documents import Document
+from rapier_dsl.tools.display import counted
 
 Command = Callable[..., Any]
 
@@ -93,10 +94,6 @@ class Inputs:
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _or_standard_input(paths: Sequence[str | Path]) -> Sequence[str | Path]:

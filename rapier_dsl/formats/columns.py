@@ -21,8 +21,9 @@ NO = frozenset(("", "0", "0.0", "n", "no", "false"))
 NOTHING = re.compile(r"|[-–—]|n/a|nan|null|none|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
 LIST_SEPARATORS = ("|", "\n", ";", ",")
 RECORD_FIELD = re.compile(r"([\w -]+)\.(\w[\w -]*)")
-# A column is a slot if this share of its values are in their texts.
+# The share of a column's values that must be in their texts for a slot: as a rule, and despite its name.
 IN_TEXT = 1 / 3
+QUOTED = 0.8
 
 
 @define
@@ -80,9 +81,16 @@ def _judge(
     finders = list(map(Finder, texts))
     for column in columns:
         cells, label = samples[column], names.slot_name(re.sub(r" \(\d+\)$", "", column))
-        if names.loosely(column) in ONE_CATEGORY | MANY_CATEGORIES or _are_flags(cells):
+        share = _share_in_texts(cells, finders)
+        if names.loosely(column) in ONE_CATEGORY | MANY_CATEGORIES:
+            # A talk's topic is quoted from its announcement, and is different each time.
+            quoted = share >= QUOTED and not _are_few(cells)
+            categorical = not quoted or names.loosely(column) in MANY_CATEGORIES
+        else:
+            categorical = share < 1 and _are_flags(cells)
+        if categorical:
             _add_categories(roles, column, cells, label)
-        elif _are_in_texts(cells, finders):
+        elif share >= IN_TEXT:
             if field := RECORD_FIELD.fullmatch(label):
                 roles.fields[column] = field[1], field[2]
             else:
@@ -112,13 +120,13 @@ def _are_few(cells: Sequence[str]) -> bool:
     return len(set(cells)) <= max(3, len(cells) // 2) and all(len(cell.split()) <= 3 for cell in cells)
 
 
-def _are_in_texts(cells: Sequence[str], finders: Sequence[Finder]) -> bool:
+def _share_in_texts(cells: Sequence[str], finders: Sequence[Finder]) -> float:
     found = [
         any(value in finder for value in values)
         for cell, finder in zip(cells, finders, strict=True)
         if (values := _values(cell, finder))
     ]
-    return sum(found) >= IN_TEXT * len(found)
+    return sum(found) / len(found) if found else 1
 
 
 def _values(cell: str, finder: Finder) -> list[str]:

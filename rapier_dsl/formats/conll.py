@@ -1,7 +1,8 @@
 """CoNLL columns: a token a line, tagged in IOB1, IOB2, BILUO or BIOES, with blank lines between sentences."""
 
+import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from attrs import Factory, define, frozen
@@ -11,7 +12,6 @@ from rapier_dsl.errors import InputError
 from rapier_dsl.formats import checks
 from rapier_dsl.formats.items import Item, Options
 from rapier_dsl.formats.native import excerpt
-from rapier_dsl.formats.sources import Source
 from rapier_dsl.formats.streams import Opened
 from rapier_dsl.text.documents import Document, Span
 
@@ -27,18 +27,16 @@ UNNAMED = "entity"
 class Tagged:
     """A text that grows a token at a time, with the spans that the tags give."""
 
-    pieces: list[str] = Factory(list)
+    written: io.StringIO = Factory(io.StringIO)
     spans: list[Span] = Factory(list)
     length: int = 0
     inside: bool = False
 
     def add(self, token: str, tag: str, gap: str) -> None:
-        """`gap` is the white space before the token."""
-        piece = gap + token if self.pieces else token
-        self.pieces.append(piece)
-        self.length += len(piece)
+        """`gap` is the white space before the token. No span goes on past a line break."""
+        self.length += self.written.write(gap + token if self.length else token)
         prefix, label = tag[0].upper(), tag[2:] or UNNAMED
-        if prefix in "IEL" and self.inside and self.spans[-1].label == label:
+        if prefix in "IEL" and self.inside and gap != "\n" and self.spans[-1].label == label:
             self.spans[-1].end = self.length
         elif prefix != "O":
             self.spans.append(Span(label, self.length - len(token), self.length))
@@ -46,7 +44,7 @@ class Tagged:
 
     @property
     def text(self) -> str:
-        return "".join(self.pieces)
+        return self.written.getvalue()
 
 
 @frozen
@@ -75,7 +73,7 @@ def _columns(lines: Iterable[str]) -> _Columns | None:
 
 
 def _is_tag(cell: str) -> bool:
-    return bool(TAG.fullmatch(cell))
+    return cell == "O" or bool(TAG.fullmatch(cell))
 
 
 def resembles(head: str) -> bool:
@@ -102,58 +100,49 @@ def read(opened: Opened, options: Options) -> Iterator[Item]:
     if columns is None:
         raise InputError(f"{opened.source.name}: expected a token and a tag such as B-name or O on each line")
     marked = any(DOCUMENT_START in line for line in sample)
-    groups = _groups(chain(sample, lines), columns, marked, opened.source.name)
-    for count, rows in enumerate(groups, 1):
-        try:
-            yield from _document(rows, columns, opened.source, count, options)
-        except InputError as error:
-            yield error
+    source = opened.source
+    for count, draft in enumerate(_drafts(chain(sample, lines), columns, marked, source.name), 1):
+        if draft.fault:
+            yield draft.fault
+            continue
+        document = Document(draft.tagged.text, f"{source.id}#{count}", origin=draft.place)
+        if options.labels:
+            document.spans = draft.tagged.spans
+            yield from checks.check(document, draft.place)
+        yield document
 
 
-Row = tuple[int, list[str]]
+@define
+class _Draft:
+    """A document being read, and the first line in it that could not be."""
+
+    place: str
+    tagged: Tagged = Factory(Tagged)
+    fault: InputError | None = None
 
 
-def _groups(lines: Iterable[str], columns: _Columns, marked: bool, name: str) -> Iterator[list[Row]]:
-    """Each document's numbered rows, with an empty one after each sentence."""
-    rows: list[Row] = []
-    size = 0
+def _drafts(lines: Iterable[str], columns: _Columns, marked: bool, name: str) -> Iterator[_Draft]:
+    draft, gap = None, " "
     for number, line in enumerate(lines, 1):
         cells = _cells(line)
         if DOCUMENT_START in cells or not (cells or marked):
-            if rows:
-                yield rows
-            rows, size = [], 0
-        elif _fits(cells, columns) or not (line.startswith("#") or number == 1 or not (cells or rows)):
-            rows.append((number, cells))
-            size += len(line)
-            if size > files.MAX_BYTES:
-                raise files.too_large(f"{name}:{rows[0][0]}")
-    if rows:
-        yield rows
-
-
-def _fits(cells: Sequence[str], columns: _Columns) -> bool:
-    return len(cells) == columns.width and _is_tag(cells[columns.tag])
-
-
-def _document(
-    rows: list[Row], columns: _Columns, source: Source, count: int, options: Options
-) -> Iterator[Item]:
-    tagged, gap = Tagged(), ""
-    for number, cells in rows:
-        if not cells:
-            tagged.inside, gap = False, "\n"
-        elif _fits(cells, columns):
-            tagged.add(cells[columns.token], cells[columns.tag], gap)
+            if draft:
+                yield draft
+            draft = None
+        elif not cells:
+            gap = "\n"
+        elif len(cells) == columns.width and _is_tag(cells[columns.tag]):
+            draft = draft or _Draft(f"{name}:{number}")
+            draft.tagged.add(cells[columns.token], cells[columns.tag], gap)
             gap = " "
-        else:
-            expected = f"{columns.width} columns, with a tag such as B-name or O"
-            raise InputError(
-                f"{source.name}:{number}: expected {expected}, but found {excerpt(' '.join(cells))}"
+            if draft.tagged.length > files.MAX_BYTES:
+                raise files.too_large(draft.place)
+        elif number > 1 and not line.startswith("#"):
+            # The first line may be a header.
+            draft = draft or _Draft(f"{name}:{number}")
+            expected = f"expected {columns.width} columns, with a tag such as B-name or O"
+            draft.fault = draft.fault or InputError(
+                f"{name}:{number}: {expected}, but found {excerpt(line.strip())}"
             )
-    place = f"{source.name}:{rows[0][0]}"
-    document = Document(tagged.text, f"{source.id}#{count}", origin=place)
-    if options.labels:
-        document.spans = tagged.spans
-        yield from checks.check(document, place)
-    yield document
+    if draft:
+        yield draft

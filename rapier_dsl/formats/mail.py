@@ -3,6 +3,7 @@
 import codecs
 import email
 import email.policy
+import io
 from collections.abc import Iterator
 from email.message import Message
 
@@ -26,26 +27,27 @@ def parse(data: bytes, source: Source, options: Options) -> Iterator[Item]:
         raise _too_deep(source.name) from None
     if not message.keys():
         raise InputError(f"{source.name}: this is not a mail message: it does not begin with headers")
-    document = Document("", source.id, origin=source.name)
+    text, zones, fields = io.StringIO(), [], {}
     for name, raw in message.raw_items():
         value = _header(raw, source.name)
         if name.lower() in SHOWN_HEADERS:
-            _append(document, f"{name}: ", name.lower(), value, [])
-            document.text += "\n"
+            text.write(f"{name}: ")
+            zones += _append(text, name.lower(), value, [])
+            text.write("\n")
         else:
-            document.fields.setdefault(name, value)
-    for text, zones in _bodies(message, source.name, 0):
-        _append(document, "\n" if document.text else "", "body", text, zones)
-    yield document
+            fields[name] = value
+    for body, inner in _bodies(message, source.name, 0):
+        text.write("\n" if text.tell() else "")
+        zones += _append(text, "body", body, inner)
+    yield Document(text.getvalue(), source.id, zones, origin=source.name, fields=fields)
 
 
-def _append(document: Document, lead: str, label: str, text: str, inner: list[Span]) -> None:
-    start = len(document.text) + len(lead)
-    document.text += lead + text
-    document.zones.append(Span(label, start, start + len(text)))
-    document.zones += [
-        Span(zone.label, start + zone.start, start + zone.end) for zone in inner if zone.label != label
-    ]
+def _append(text: io.StringIO, label: str, part: str, inner: list[Span]) -> list[Span]:
+    """Writes the part, and returns its zone with those inside it."""
+    start = text.tell()
+    text.write(part)
+    zones = [Span(label, 0, len(part)), *(zone for zone in inner if zone.label != label)]
+    return [Span(zone.label, start + zone.start, start + zone.end) for zone in zones]
 
 
 def _header(raw: str, name: str) -> str:
@@ -79,7 +81,7 @@ def _bodies(part: Message, name: str, depth: int) -> Iterator[tuple[str, list[Sp
         if part.get_content_subtype() == "html":
             yield markup.html_text(text, name)
         elif text.strip():
-            yield text.replace("\r\n", "\n"), []
+            yield text.replace("\r\n", "\n").replace("\r", "\n"), []
 
 
 def _too_deep(name: str) -> LimitError:

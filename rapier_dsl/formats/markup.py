@@ -58,6 +58,8 @@ def parse_xml(data: bytes, source: Source, options: Options) -> Iterator[Item]:
     try:
         root = etree.fromstring(markup.lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            raise _too_deep(source.name) from None
         hint = "For text with tags as labels, use --input-format inline."
         raise InputError(
             f"{source.name}:{error.lineno}: cannot read this XML: {files.printable(error.msg)}. {hint}"
@@ -86,6 +88,10 @@ def _xml_text(root: Any, name: str) -> tuple[str, list[Span]]:
     return layout.finished()
 
 
+def _too_deep(name: str) -> LimitError:
+    return LimitError(f"{name}: elements are nested deeper than the limit of {MAX_DEPTH:,}")
+
+
 class _Layout:
     """Text and zones in the making. A gap is written only once text follows it, and the widest wins."""
 
@@ -101,7 +107,7 @@ class _Layout:
 
     def open(self, label: str) -> None:
         if len(self._open) >= MAX_DEPTH:
-            raise LimitError(f"{self._name}: elements are nested deeper than the limit of {MAX_DEPTH:,}")
+            raise _too_deep(self._name)
         self._open.append(Span(label, 0, 0))
 
     def shut(self) -> None:

@@ -3,15 +3,18 @@
 import importlib
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 from rapier_dsl import files
 from rapier_dsl.errors import InputError
-from rapier_dsl.formats import brat, conll, inline, templates
+from rapier_dsl.formats import conll, inline
 from rapier_dsl.formats.items import Item, Options, Piece, Unparsed
-from rapier_dsl.formats.sources import Source
+from rapier_dsl.formats.sources import SIDECARS, Source
 from rapier_dsl.formats.streams import Opened
 from rapier_dsl.text.documents import Document
+
+Reader = Callable[..., Iterator[Any]]
 
 # Each format's module and function. They are imported on demand, since some need heavy libraries.
 ONE_DOCUMENT = {
@@ -28,11 +31,12 @@ MANY_DOCUMENTS = {
     "tsv": ("delimited", "read"),
     "xlsx": ("workbook", "read"),
     "conll": ("conll", "read"),
+    "lines": ("readers", "read_lines"),
 }
 FORMATS = (*ONE_DOCUMENT, *MANY_DOCUMENTS)
 
 SUFFIXES = {
-    **{f".{name}": name for name in FORMATS if name != "text"},
+    **{f".{name}": name for name in FORMATS if name not in ("text", "lines")},
     **dict.fromkeys((".ndjson", ".jl"), "jsonl"),
     **dict.fromkeys((".htm", ".xhtml"), "html"),
     **dict.fromkeys((".bio", ".iob", ".iob2", ".bioes", ".bilou", ".biluo"), "conll"),
@@ -70,8 +74,7 @@ def format_of(opened: Opened, labels: bool, tagged: bool) -> str:
 
 
 def pieces(opened: Opened, format: str, options: Options) -> Iterator[Piece]:
-    module, function = (ONE_DOCUMENT | MANY_DOCUMENTS)[format]
-    reader = getattr(importlib.import_module(f"rapier_dsl.formats.{module}"), function)
+    reader = _reader(*(ONE_DOCUMENT | MANY_DOCUMENTS)[format])
     if format in MANY_DOCUMENTS:
         yield from reader(opened, options)
     else:
@@ -79,18 +82,28 @@ def pieces(opened: Opened, format: str, options: Options) -> Iterator[Piece]:
         yield Unparsed(len(data), partial(_with_sidecar, reader, data, opened.source, options))
 
 
+@cache
+def _reader(module: str, function: str) -> Reader:
+    reader: Reader = getattr(importlib.import_module(f"rapier_dsl.formats.{module}"), function)
+    return reader
+
+
 def parse_text(data: bytes, source: Source, options: Options) -> Iterator[Item]:
     yield Document(files.decode(data, source.name), source.id, origin=source.name)
 
 
-def _with_sidecar(
-    parse: Callable[..., Iterator[Item]], data: bytes, source: Source, options: Options
-) -> Iterator[Item]:
+def read_lines(opened: Opened, options: Options) -> Iterator[Item]:
+    source = opened.source
+    for number, line in enumerate(opened.text_lines(), 1):
+        if not line.isspace():
+            yield Document(line.rstrip("\r\n"), f"{source.id}:{number}", origin=f"{source.name}:{number}")
+
+
+def _with_sidecar(parse: Reader, data: bytes, source: Source, options: Options) -> Iterator[Item]:
     for item in parse(data, source, options):
         if not isinstance(item, Document):
             yield item
             continue
         if options.labels and source.sidecar:
-            labels = brat if source.sidecar.suffix.lower() == ".ann" else templates
-            yield from labels.add_labels(item, source.sidecar)
+            yield from _reader(SIDECARS[source.sidecar.suffix.lower()], "add_labels")(item, source.sidecar)
         yield item.with_fields(options.zone_columns)

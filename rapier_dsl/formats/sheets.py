@@ -1,5 +1,6 @@
 """Results as the rows of a table, for CSV and for DataFrames: a document a row, and a label a column."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from attrs import frozen
 # A result or a labelled document, in our JSON form.
 Data = Mapping[str, Any]
 TYPED_VALUE = " (value)"
+# What a spreadsheet would take for a formula. An apostrophe in front keeps it text.
+FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
 
 
 @frozen
@@ -76,3 +79,11 @@ def shown(value: Any) -> str:
     if isinstance(value, dict):
         return " ".join(str(part) for part in value.values() if part is not None)
     return "" if value is None else str(value)
+
+
+def guarded(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

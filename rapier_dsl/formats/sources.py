@@ -10,9 +10,9 @@ from rapier_dsl import files
 from rapier_dsl.errors import InputError
 
 STANDARD_INPUT = "-"
-# Files whose labels belong to the text of the same name.
-SIDECARS = (".template", ".ann")
-NOT_DOCUMENTS = (".rule", ".conf")
+# Files whose labels belong to the text of the same name, and the modules that read them.
+SIDECARS = {".template": "templates", ".ann": "brat"}
+NOT_DOCUMENTS = (*SIDECARS, ".rule", ".conf")
 CLUTTER = (".", "~$", "__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 
 
@@ -88,7 +88,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[tuple[Path, Path | None]
         if entry.is_dir():
             if path.resolve() not in visited:
                 yield from _walk(path, visited)
-        elif path.suffix.lower() not in SIDECARS + NOT_DOCUMENTS and (entry.is_file() or not path.exists()):
+        elif path.suffix.lower() not in NOT_DOCUMENTS and (entry.is_file() or not path.exists()):
             yield path, sidecars.get(path.name.casefold()) or sidecars.get(path.stem.casefold())
 
 

@@ -6,20 +6,20 @@ from itertools import chain, islice
 from statistics import median_high
 from typing import NamedTuple
 
-from rapier_dsl.errors import InputError
+from rapier_dsl.errors import InputError, LimitError
 from rapier_dsl.formats import columns, names
 from rapier_dsl.formats.items import Item, Notice, Options
 from rapier_dsl.formats.native import excerpt
+from rapier_dsl.formats.sheets import unguarded
 from rapier_dsl.text.documents import Document
 
 # The header is among the first rows, and what each column holds is judged from the rows after it.
 HEADER_ROWS = 30
 SAMPLE_ROWS = 200
 SAMPLE_CHARACTERS = 2**23
+MAX_COLUMNS = 2000
 LONGEST_NAME = 7
 NO_NAME = re.compile(r"\d+|(\S+ ){2,}\S+[.!]")
-# What a spreadsheet would take for a formula. An apostrophe in front keeps it text.
-FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
 
 
 class Row(NamedTuple):
@@ -103,12 +103,14 @@ def _has_index(cells: Sequence[str]) -> bool:
 class _Table:
     def __init__(self, header: Row, sample: list[Row], id: str, options: Options) -> None:
         self._id = id
-        self._names = _distinct([_unguarded(cell).strip() for cell in header.cells])
+        self._names = _distinct([unguarded(cell).strip() for cell in header.cells])
         self.samples: dict[str, list[str]] = {name: [] for name in self._names if name}
+        place = header.place
+        if len(self.samples) > MAX_COLUMNS:
+            raise LimitError(f"{place}: {len(self.samples):,} columns, and the limit is {MAX_COLUMNS:,}")
         for row in sample:
             for name, cell in self._cells(row).items():
                 self.samples[name].append(cell)
-        place = header.place
         if options.text_column:
             self.text = names.named(options.text_column, self.samples, place)
         else:
@@ -142,7 +144,7 @@ class _Table:
 
     def _cells(self, row: Row) -> dict[str, str]:
         padded = chain(row.cells, [""] * len(self._names))
-        return {name: _unguarded(cell) for name, cell in zip(self._names, padded, strict=False) if name}
+        return {name: unguarded(cell) for name, cell in zip(self._names, padded, strict=False) if name}
 
 
 def _distinct(header: list[str]) -> list[str]:
@@ -153,11 +155,3 @@ def _distinct(header: list[str]) -> list[str]:
         if name and seen[name] > 1:
             header[at] = f"{name} ({seen[name]})"
     return header
-
-
-def guarded(cell: str) -> str:
-    return f"'{cell}" if FORMULA.match(cell) else cell
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

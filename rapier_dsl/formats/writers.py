@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import frozen
 
 from rapier_dsl.files import printable
-from rapier_dsl.formats import doccano, sheets, tables
+from rapier_dsl.formats import doccano, sheets
 from rapier_dsl.formats.sheets import Data, Layout
+from rapier_dsl.syntax.diagnostics import display_width
 
 FORMATS = ("jsonl", "csv", "doccano", "table")
 # JSON allows these raw, but terminals obey some and many programs cut lines at the others.
@@ -54,7 +55,7 @@ class Writer:
 
 def _csv(rows: Iterable[Sequence[str]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(tables.guarded, row) for row in rows)
+    csv.writer(text).writerows(map(sheets.guarded, row) for row in rows)
     return text.getvalue()
 
 
@@ -79,15 +80,13 @@ def _with_value(span: Data) -> str:
 
 
 def _table(rows: list[list[str]]) -> str:
-    from rich.cells import cell_len
-
     if not rows:
         return ""
     rows = [["document", "label", "where", "text"], *([printable(cell) for cell in row] for row in rows)]
-    widths = [min(WIDEST_COLUMN, max(map(cell_len, column))) for column in zip(*rows, strict=True)]
+    widths = [min(WIDEST_COLUMN, max(map(display_width, column))) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     padded = (
-        (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        (cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True))
         for row in rows
     )
     return "".join("  ".join(cells).rstrip() + "\n" for cells in padded)

@@ -45,7 +45,7 @@ class Component:
         return self._annotate(doc, self.rules(doc.text, all=self.all))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             yield from map(self._annotate, batch, self.rules.pipe([doc.text for doc in batch], all=self.all))
 
     def _annotate(self, doc: Doc, result: "Result") -> Doc:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
 
-from attrs import field, frozen, validators
+from attrs import frozen
 
 from rapier_dsl.parallel.pool import Pool, WorkerError, inside_worker
 
@@ -21,7 +21,7 @@ ITEMS_A_WORKER = 3
 class Parallel:
     """Where work is done: in `jobs` processes, or on the workers of the scheduler at that address."""
 
-    jobs: int = field(default=1, validator=validators.ge(1))
+    jobs: int = 1
     scheduler: str | None = None
 
     def map(self, function: Callable[[Item], Answer], items: Iterable[Item]) -> Generator[Answer, None, None]:
@@ -29,7 +29,7 @@ class Parallel:
 
         Workers start with each call. A map made inside a worker runs in that worker.
         """
-        if inside_worker() or (self.jobs == 1 and self.scheduler is None):
+        if inside_worker() or (self.jobs <= 1 and self.scheduler is None):
             yield from map(function, items)
             return
         pool = self._pool(function)

@@ -1,5 +1,6 @@
 """Workers behind a Dask scheduler, which gives a lost worker's items to the others."""
 
+import logging
 import pickle
 import threading
 import time
@@ -12,6 +13,7 @@ from rapier_dsl.parallel.pool import WorkerError, become_worker
 
 try:
     import distributed
+    from distributed.comm.addressing import get_address_host_port
 except ImportError:
     raise WorkerError("--scheduler needs Dask: pip install 'rapier-dsl[dask]'") from None
 
@@ -30,6 +32,8 @@ class Cluster(Generic[Item, Answer]):
         self._address = address
         connect: Any = distributed.Client
         try:
+            # A client that fails on the form of its address hangs as it is cleaned up.
+            get_address_host_port(address)
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise WorkerError(f"No Dask scheduler answers at {address}: {error}") from None
@@ -46,7 +50,13 @@ class Cluster(Generic[Item, Answer]):
         return partial(self._answer, future)
 
     def close(self) -> None:
-        self._client.close()
+        # After losing its scheduler, the client logs a traceback of the reconnection that this cuts short.
+        silenced = logging.root.manager.disable
+        logging.disable(logging.ERROR)
+        try:
+            self._client.close()
+        finally:
+            logging.disable(silenced)
 
     def _answer(self, future: Any) -> Any:
         last_staffed = time.monotonic()

@@ -61,7 +61,7 @@ def test_nesting_has_a_limit(name, write, read):
     assert read(write(name, "<div>" * 900 + "a" + "</div>" * 900)).texts == ["a"]
     assert (
         "deeper than the limit of 1,000"
-        in read(write(name, "<div>" * 1500 + "a" + "</div>" * 1500)).errors[0]
+        in read(write(name, "<div>" * 5000 + "a" + "</div>" * 5000)).errors[0]
     )
 
 

@@ -142,3 +142,10 @@ def test_damaged_and_oversized_workbooks_are_refused(write, read, monkeypatch):
     with zipfile.ZipFile("b.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2**21)
     assert "unpacks to 2 MB, and the limit is 1 MB" in read("b.xlsx").errors[0]
+
+
+def test_what_is_quoted_from_the_text_is_a_slot_whatever_it_looks_like(write, read):
+    found = read(
+        write("a.csv", "text,topic,room\nOn the life of bees in room 1,the life of bees,1\nNone today,,\n")
+    )
+    assert (found.slots[0], found.categories[0]) == ({"topic": ["the life of bees"], "room": ["1"]}, None)

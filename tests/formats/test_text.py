@@ -40,7 +40,7 @@ def test_a_missing_path_or_format_fails_at_once(write):
     with pytest.raises(InputError, match=r"gone\.txt: no such file"):
         formats.read(write("a.txt", "a"), "gone.txt")
     with pytest.raises(InputError, match="Did you mean 'jsonl'"):
-        formats.read("a.txt", format="jsonlines")
+        formats.read("a.txt", format="jsonll")
 
 
 @pytest.mark.parametrize(
@@ -156,3 +156,8 @@ def test_brat_skips_what_disagrees_with_the_text(write, read):
         "a.ann:3",
         "a.ann:5",
     ]
+
+
+def test_a_document_a_line(write, read):
+    found = read(write("a.txt", "One\r\n\r\nTwo\u2028more"), format="lines")
+    assert (found.ids, found.texts) == (["a.txt:1", "a.txt:3"], ["One", "Two\u2028more"])

@@ -71,5 +71,5 @@ def test_a_saved_pipeline_loads_by_itself(rule_file, tmp_path):
     nlp.add_pipe("rapier", config={"rules": str(rule_file), "spans_key": "sc"})
     nlp.to_disk(tmp_path / "model")
     rule_file.parent.rename(tmp_path / "gone")
-    script = "import spacy; print(*spacy.load('model')('Perl').spans['sc'])"
+    script = "import spacy; doc = spacy.load('model')('Perl'); print(*doc.spans['sc'])"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "Perl\n"

@@ -70,3 +70,8 @@ def test_no_scheduler_at_the_address(monkeypatch):
         address = f"127.0.0.1:{unanswering.getsockname()[1]}"
         with pytest.raises(WorkerError, match=f"No Dask scheduler answers at {address}"):
             list(Parallel(scheduler=address).map(abs, [1]))
+
+
+def test_an_address_without_a_port():
+    with pytest.raises(WorkerError, match="missing port"):
+        list(Parallel(scheduler="127.0.0.1").map(abs, [1]))
