@@ -43,7 +43,7 @@ def parse_conditions(source: str, name: str = "<rules>") -> tuple[Condition, ...
         conditions: tuple[Condition, ...] = reading.read("conditions")
     except UnexpectedTokenError as error:
         raise RuleError([explain(error, reading)]) from None
-    _check_depth(conditions)
+    check_depth(conditions)
     return conditions
 
 
@@ -85,7 +85,7 @@ def _attempt(reading: Reading) -> Written | Diagnostic:
     try:
         statement = reading.read("statement")
         if len(reading.tokens) > MAX_DEPTH:
-            _check_depth(children(statement))
+            check_depth(children(statement))
     except UnexpectedTokenError as error:
         return explain(error, reading)
     except RuleError as error:
@@ -95,7 +95,7 @@ def _attempt(reading: Reading) -> Written | Diagnostic:
     return Written(statement, reading.tokens, inside, reading.comments[len(inside) :])
 
 
-def _check_depth(roots: Sequence[Node]) -> None:
+def check_depth(roots: Sequence[Node]) -> None:
     if node := deeper_than(roots, MAX_DEPTH):
         remedy = "Flatten it: drop needless groups, or split it into several rules."
         raise rule_error(f"this is nested more than the limit of {MAX_DEPTH} levels deep", node.place, remedy)

@@ -14,7 +14,9 @@ from rapier_dsl.syntax.tables import load_grammar
 SAMPLE = Path(__file__).with_name("sample.rule").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("name", "start"), [("rules.lark", ["module", "statement", "conditions"])])
+@pytest.mark.parametrize(
+    ("name", "start"), [("rules.lark", ["module", "statement", "conditions"]), ("prolog.lark", "clause")]
+)
 def test_the_grammar_has_no_conflicts(name, start, caplog):
     # Lark raises on a reduce/reduce conflict, and logs a shift/reduce conflict when debugging.
     with caplog.at_level(logging.WARNING, logger="lark"):
