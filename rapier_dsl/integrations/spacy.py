@@ -62,7 +62,7 @@ class Component:
 
     def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
         """Copies the rule files and word lists, in their places relative to each other."""
-        files = [Path(os.path.normpath(file.absolute())) for file in (self.path, *self.rules.files)]
+        files = [file.resolve() for file in (self.path, *self.rules.files)]
         root = Path(os.path.commonpath([file.parent for file in files]))
         for file in files:
             copy = path / "rules" / file.relative_to(root)
