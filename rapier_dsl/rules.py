@@ -115,19 +115,24 @@ class Rules:
         """A batch that fails is halved, until the document at fault stands alone."""
         try:
             found = self.run(Tokens(batch, self.tagger), all=select_all)
-        except (LimitError, InputError) as error:
-            if len(batch) == 1:
-                if isinstance(error, LimitError):
-                    error = LimitError(f"{place_of(batch[0])}: {error}")
-                if on_error is None:
-                    raise error from None
-                on_error(error)
-                return
+        except InputError as error:
+            fault: RapierError = error
+        except LimitError as error:
+            fault = LimitError(f"{place_of(batch[0])}: {error}")
+        except MemoryError:
+            fault = LimitError(
+                f"{place_of(batch[0])}: there is not enough memory for this document. Split it."
+            )
         else:
             yield from found
             return
-        yield from self._results(batch[: len(batch) // 2], select_all, on_error)
-        yield from self._results(batch[len(batch) // 2 :], select_all, on_error)
+        if len(batch) > 1:
+            yield from self._results(batch[: len(batch) // 2], select_all, on_error)
+            yield from self._results(batch[len(batch) // 2 :], select_all, on_error)
+        elif on_error is None:
+            raise fault
+        else:
+            on_error(fault)
 
     def __repr__(self) -> str:
         return (

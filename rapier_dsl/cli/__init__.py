@@ -1,5 +1,7 @@
 """The `rapier` command: argument handling only. Each subcommand is a module, loaded when called."""
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -26,6 +28,9 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         # An orderly exit removes half-written drafts and stops workers.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+        # Imports and results make many objects and few cycles, and at exit none need be collected.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         try:
             super().invoke(ctx)
             sys.stdout.flush()

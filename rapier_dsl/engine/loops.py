@@ -24,6 +24,8 @@ class Loop(Pattern):
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
         for done in range(self.least_rounds):
             at = self.body.step(view, at, sign, branch(trail, done))
+            if not len(at):
+                return at
         unbounded = self.most_rounds is None
         if unbounded and trail is None:
             trail = {}

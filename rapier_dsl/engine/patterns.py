@@ -55,6 +55,10 @@ class Pattern(ABC):
         """A cheap superset of where it starts."""
         return view.everywhere
 
+    def is_possible(self, view: View) -> bool:
+        """False if the batch lacks a word that it needs."""
+        return not any(map(view.tokens.present.isdisjoint, self.words))
+
     def count(self, view: View) -> float:
         """About how many openings it has."""
         return self.share * view.size
@@ -207,16 +211,24 @@ class Choice(Pattern):
             self.words = (frozenset().union(*(min(option.words, key=len) for option in options)),)
 
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
-        options = enumerate(self.options)
+        options = enumerate(self._possible(view))
         return merged([option.step(view, at, sign, branch(trail, index)) for index, option in options])
+
+    def _possible(self, view: View) -> list[Pattern]:
+        found: list[Pattern] | None = view.cache.get(self)
+        if found is None:
+            found = view.cache[self] = [option for option in self.options if option.is_possible(view)]
+        return found
 
     def openings(self, view: View) -> Positions:
         if self.share == 1.0:
             return view.everywhere
-        return merged([option.openings(view) for option in self.options])
+        return merged([option.openings(view) for option in self._possible(view)])
 
     def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
-        return Spans.from_keys(merged([option.spans(view, starts, ends).keys() for option in self.options]))
+        return Spans.from_keys(
+            merged([option.spans(view, starts, ends).keys() for option in self._possible(view)])
+        )
 
 
 class Bind(Pattern):
