@@ -20,13 +20,14 @@ FLAGS = {
     "at": ("line_start", "line_end", "sentence_start", "sentence_end", "paragraph_start"),
     "length": ("1", "2", "3", "4", "5"),
 }
+TAG_GROUPS = ("NN NNS NNP NNPS", "NN NNS", "VB VBD VBP VBZ MD", "DT IN TO CC", "IN TO", "JJ NN NNS NNP NNPS VBG")
 
 
 class Cue(NamedTuple):
-    """The test `key: value`."""
+    """The test `key: value | value`."""
 
     key: str
-    value: str
+    values: tuple[str, ...]
 
 
 class Cues:
@@ -58,8 +59,9 @@ class Cues:
 
 def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
     """The cues that need neither labels nor classes. A value seen in only one part of the text is left out."""
-    flags = [Cue(key, value) for key, values in FLAGS.items() for value in values]
-    found = {cue: KEYS[cue.key].build([cue.value]).where(tokens) for cue in flags}
+    flags = [Cue(key, (value,)) for key, values in FLAGS.items() for value in values]
+    flags += [Cue("tag", tuple(group.split())) for group in TAG_GROUPS]
+    found = {cue: KEYS[cue.key].build(cue.values).where(tokens) for cue in flags}
     real, texts, folded = np.flatnonzero(tokens.real), tokens.vocabulary.texts, tokens.vocabulary.words
 
     def word(number: int) -> str:
@@ -96,4 +98,4 @@ def _valued(key: str, ids: Ints, value_of: Callable[[int], str], at: Positions, 
     spread = np.bincount(distinct(column << 32 | parts[at]) >> 32)
     kept = [value for value, number in numbers.items() if value and spread[number] > 1]
     table = csc_array((np.ones(len(at), np.float32), (at, column)), shape=(len(parts), len(numbers)))
-    return Cues([Cue(key, value) for value in kept], table[:, [numbers[value] for value in kept]])
+    return Cues([Cue(key, (value,)) for value in kept], table[:, [numbers[value] for value in kept]])

@@ -29,8 +29,8 @@ class Evidence:
         self.library = Library.beside(own)
         probe, parts = Probe(tokens, self.library.definitions, base), parts_of(tokens)
         zones = self.library.zones + sorted({z.label for each in tokens.documents for z in each.zones})
-        named = [Cue("class", name) for name in self.library.classes] + [Cue("in", zone) for zone in zones]
-        found = {cue: probe.retreat(Item((Test(cue.key, (cue.value,)),))) for cue in named}
+        named = [Cue("class", (name,)) for name in self.library.classes] + [Cue("in", (zone,)) for zone in zones]
+        found = {cue: probe.retreat(Item((Test(cue.key, cue.values),))) for cue in named}
         self._cues = Cues.joined([plain_cues(tokens, parts), Cues.at(found, tokens.size)])
         self._phrases = {
             name: probe.spans(Ref(name)) for name in self.library.classes + self.library.patterns
@@ -52,7 +52,7 @@ class Evidence:
         return self._offered(self._words, slot) + self._offered(self._fillers, slot)
 
     def cues(self, slot: str) -> Cues:
-        found = {Cue("class", each.name): each.found.starts for each in self._offered(self._words, slot)}
+        found = {Cue("class", (each.name,)): each.found.starts for each in self._offered(self._words, slot)}
         return Cues.joined([self._cues, Cues.at(found, self.tokens.size)])
 
     def tests(self, slot: str, cues: Cues, spans: Spans) -> SpanTests:

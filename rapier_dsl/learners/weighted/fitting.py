@@ -94,7 +94,7 @@ class _Model:
         held = len(self.weights)
         columns = np.hstack([self.columns, self._columns(rules[held - 1 :])])
         start = np.append(self.weights, np.zeros(len(rules) - len(self.rules)))
-        ridges = _ridges(rules)
+        ridges = self._ridges(rules)
         hessian = self.sample.hessian(columns, self.standing) + np.diag(ridges)
         downhill = weights.slope(columns, self.standing, start, ridges)
         added = weights.additions(hessian, downhill, held, self._costs(rules), ADDED)
@@ -103,7 +103,7 @@ class _Model:
         return bool(added)
 
     def prune(self, most_rules: int) -> None:
-        hessian = self.sample.hessian(self.columns, self.standing) + np.diag(_ridges(self.rules))
+        hessian = self.sample.hessian(self.columns, self.standing) + np.diag(self._ridges(self.rules))
         kept, left = weights.survivors(hessian, self.weights, KEEP * self._costs(self.rules), most_rules + 1)
         if len(kept) < len(self.weights):
             self._keep(self.rules, self.columns, kept, left)
@@ -136,19 +136,18 @@ class _Model:
         self._refit(3)
 
     def _refit(self, steps: int) -> None:
-        ridges = _ridges(self.rules)
+        ridges = self._ridges(self.rules)
         self.weights, self.standing = weights.refit(self.sample, self.columns, self.weights, ridges, steps)
 
     def _columns(self, rules: list[Conjunction]) -> Columns:
         masks = np.array([self.search.column(rule) for rule in rules]).reshape(len(rules), len(self.rows))
         return masks.T.astype(np.float32, order="C")
 
+    def _ridges(self, rules: list[Conjunction]) -> Floats:
+        return np.array([BASE_RIDGE, *(search.RIDGE * search.cost(rule, self.tests.costs) for rule in rules)])
+
     def _costs(self, rules: list[Conjunction]) -> Floats:
-        return np.array([-np.inf, *(search.cost(rule, self.tests.costs) for rule in rules)])
-
-
-def _ridges(rules: list[Conjunction]) -> Floats:
-    return np.array([BASE_RIDGE, *map(search.ridge, rules)])
+        return np.array([-np.inf, *(search.FEE * search.cost(rule, self.tests.costs) for rule in rules)])
 
 
 def _odds(danger: Floats, size: int) -> Floats:

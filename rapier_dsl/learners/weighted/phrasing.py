@@ -38,7 +38,7 @@ def conditions(tests: SpanTests, conjunction: Conjunction, slot: str, name: Name
         else:
             place, numbers = tests.meaning(term.tests)
             cues = [tests.cues.cues[number] for number in numbers]
-            _add(draft, place, _tests(place, cues[0].key, [cue.value for cue in cues], name), term.negated)
+            _add(draft, place, _tests(place, cues[0].key, list(dict.fromkeys(value for cue in cues for value in cue.values)), name), term.negated)
     frames = _spot_frames(draft) + draft.frames
     sides = ([part for part in side if part] for side in zip(*frames, strict=True))
     wanted = [_pattern(Frame(*parts), slot) for parts in zip_longest(*sides)] or [Capture(slot)]

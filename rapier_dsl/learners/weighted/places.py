@@ -10,7 +10,7 @@ from rapier_dsl.text.tokens import Tokens
 
 Side = Literal["before", "first", "last", "some", "later", "every", "after"]
 
-NEAR = frozenset({"word", "tag", "shape", "is", "at", "class"})
+NEAR = frozenset({"word", "tag", "shape", "is", "at", "class", "in"})
 EDGE = NEAR | {"length"}
 FAR = frozenset({"word", HEADING, "class"})
 
@@ -56,7 +56,7 @@ class Place(NamedTuple):
 
 FIRST = Place("first", EDGE)
 LAST = Place("last", EDGE, 0.01)
-SOME = Place("some", NEAR - {"at"}, 0.02)
+SOME = Place("some", NEAR - {"at", "in"}, 0.02)
 EVERY = Place("every", frozenset({"is", "class", "tag"}), 0.005)
 LATER = Place("later", frozenset({"at"}))
 BEFORE = Place("before", NEAR)

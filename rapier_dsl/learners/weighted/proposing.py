@@ -16,6 +16,7 @@ from rapier_dsl.text.tokens import Tokens
 SAMPLE = 6000
 MOST_GATES = 7
 LONGEST = 200
+USUAL_LENGTH = 0.99
 # The share of fillers worth losing to cut the proposals by a factor of e, and what one more gate must save.
 WORTH = 0.012
 GATE_COST = 0.0015
@@ -80,7 +81,7 @@ class Proposer(NamedTuple):
         denied: dict[str, tuple[Value, ...]] = {}
         for test in tests:
             if test.negated:
-                denied[test.key] = denied.get(test.key, ()) + test.values
+                denied[test.key] = tuple(dict.fromkeys(denied.get(test.key, ()) + test.values))
         merged = [Test(key, values, negated=True) for key, values in denied.items()]
         return (*(test for test in tests if not test.negated), *merged)
 
@@ -121,7 +122,7 @@ def fit_proposer(
 def _longest(fillers: Spans) -> int:
     """The rare giant is given up, and the fewer the fillers the more room is left for longer ones."""
     lengths = fillers.ends - fillers.starts
-    usual = int(np.quantile(lengths, 0.99, method="higher"))
+    usual = int(np.quantile(lengths, USUAL_LENGTH, method="higher"))
     return min(LONGEST, usual + round(usual * min(0.5, 2 / fillers.size**0.5)))
 
 
@@ -129,7 +130,7 @@ def _gate(tests: SpanTests, test: int, negated: bool) -> Gate:
     place, numbers = tests.meaning((test,))
     cue = tests.cues.cues[numbers[0]]
     side = "every" if place.side == "some" else place.side
-    return Gate(side, Test(cue.key, (cue.value,), negated), tests.cues.mask(numbers) != negated)
+    return Gate(side, Test(cue.key, cue.values, negated), tests.cues.mask(numbers) != negated)
 
 
 def _item(tests: tuple[Test, ...]) -> Pattern:

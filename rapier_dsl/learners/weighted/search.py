@@ -13,16 +13,15 @@ MOST_TERMS = 3
 BEAM = 4
 # How many single tests, and how many sets of alternatives, each conjunction is extended with.
 BRANCHES = 5
-LISTS = 3
-MOST_ALTERNATIVES = 40
+LISTS = 2
+MOST_ALTERNATIVES = 8
 LEAST_SUPPORT = 2
 
 NEGATION_COST = 0.3
-ALTERNATIVE_COST = 0.3
-# The ridge penalty on a one-test rule's weight, and what each further term or alternative adds.
-RIDGE = 0.5
-TERM_RIDGE = 0.25
-ALTERNATIVE_RIDGE = 0.15
+ALTERNATIVE_COST = 1.0
+# The more choices went into a rule, the more it owes to luck: the ridge on its weight follows its cost.
+RIDGE = 0.8
+FEE = 1.0
 
 
 def cost(conjunction: Conjunction, costs: Floats) -> float:
@@ -33,12 +32,6 @@ def cost(conjunction: Conjunction, costs: Floats) -> float:
         + ALTERNATIVE_COST * (len(term.tests) - 1)
         for term in conjunction
     )
-
-
-def ridge(conjunction: Conjunction) -> float:
-    """The more choices went into a rule, the more it owes to luck and the more its weight is shrunk."""
-    alternatives = sum(len(term.tests) - 1 for term in conjunction)
-    return RIDGE + TERM_RIDGE * (len(conjunction) - 1) + ALTERNATIVE_RIDGE * alternatives
 
 
 class Lead(NamedTuple):
@@ -85,46 +78,49 @@ class Search:
         inside = slopes[rows]
         pulls, curvatures = np.ascontiguousarray((self._table[rows].T @ inside).T)
         total_pull, total_curvature = inside.sum(axis=0)
-        stiffness = ridge((*parent, Term((0,))))
-        spent = cost(parent, self._tests.costs)
+        costs = cost(parent, self._tests.costs) + self._costs
         # A test that changes next to nothing would only repeat its parent.
         splits = (curvatures > 0) & (curvatures < 0.98 * total_curvature)
-        gains = np.where(splits, pulls**2 / (2 * (curvatures + stiffness)), 0)
-        terms = [*self._singles(gains, negated=False), *self._lists(gains, pulls, curvatures, stiffness)]
+        gains = np.where(splits, _gain(pulls, curvatures, costs), -np.inf)
+        terms = [*self._singles(gains, negated=False), *self._lists(splits, pulls, curvatures, costs)]
         if parent:
-            rest = (total_pull - pulls) ** 2 / (2 * (total_curvature - curvatures + stiffness))
-            terms += self._singles(np.where(splits, rest - NEGATION_COST, 0), negated=True)
+            gains = _gain(total_pull - pulls, total_curvature - curvatures, costs + NEGATION_COST)
+            terms += self._singles(np.where(splits, gains, -np.inf), negated=True)
         for gain, term in terms:
-            yield Lead(gain - spent, tuple(sorted((*parent, term))))
+            yield Lead(gain, tuple(sorted((*parent, term))))
 
     def _singles(self, gains: Floats, negated: bool) -> Iterator[tuple[float, Term]]:
-        net = gains - self._costs
-        useful = np.flatnonzero(net > max(0, 0.3 * net.max(initial=0)))
-        for test in useful[np.argsort(-net[useful], kind="stable")[: 2 if negated else BRANCHES]]:
-            yield float(net[test]), Term((int(self._kept[test]),), negated)
+        useful = np.flatnonzero(gains > max(-0.5, gains.max(initial=0) / 3 - 1))
+        for test in useful[np.argsort(-gains[useful], kind="stable")[: 2 if negated else BRANCHES]]:
+            yield float(gains[test]), Term((int(self._kept[test]),), negated)
 
     def _lists(
-        self, gains: Floats, pulls: Floats, curvatures: Floats, stiffness: float
+        self, splits: Mask, pulls: Floats, curvatures: Floats, costs: Floats
     ) -> Iterator[tuple[float, Term]]:
         """Sets of alternatives: within a family and a direction, the best run of the strongest tests."""
-        tests = np.flatnonzero((gains > ALTERNATIVE_COST) & (self._families != ALONE))
+        pays = _gain(pulls, curvatures, ALTERNATIVE_COST) > 0
+        tests = np.flatnonzero(splits & pays & (self._families != ALONE))
         if not len(tests):
             return
         sides = 2 * self._families[tests] + (pulls[tests] > 0)
-        order = np.lexsort((-np.abs(pulls[tests]) / (curvatures[tests] + stiffness), sides))
+        order = np.lexsort((-np.abs(pulls[tests]) / (curvatures[tests] + RIDGE), sides))
         tests, sides = tests[order], sides[order]
         firsts = sides.searchsorted(sides)
         extra = np.arange(len(tests)) - firsts
         pull, curvature = _running(pulls[tests], firsts), _running(curvatures[tests], firsts)
-        net = pull**2 / (2 * (curvature + stiffness + ALTERNATIVE_RIDGE * extra))
-        net -= self._costs[tests] + ALTERNATIVE_COST * extra
-        net[(extra == 0) | (extra >= MOST_ALTERNATIVES)] = 0
+        gains = _gain(pull, curvature, costs[tests] + ALTERNATIVE_COST * extra)
+        gains[(extra == 0) | (extra >= MOST_ALTERNATIVES)] = 0
         for _ in range(LISTS):
-            last = int(net.argmax())
-            if net[last] <= 0:
+            last = int(gains.argmax())
+            if gains[last] <= 0:
                 return
-            yield float(net[last]), Term(tuple(sorted(self._kept[tests[firsts[last] : last + 1]].tolist())))
-            net[sides == sides[last]] = 0
+            yield float(gains[last]), Term(tuple(sorted(self._kept[tests[firsts[last] : last + 1]].tolist())))
+            gains[sides == sides[last]] = 0
+
+
+def _gain(pulls: Floats, curvatures: Floats, costs: Floats | float) -> Floats:
+    """What one Newton step on a new rule's weight would gain, less the rule's cost."""
+    return pulls**2 / (2 * (curvatures + RIDGE * costs)) - FEE * costs
 
 
 def _running(values: Floats, firsts: Ints) -> Floats:

@@ -17,13 +17,16 @@ COSTS = {
     "is": 0.8,
     "at": 0.8,
     "class": 0.7,
+    "in": 0.7,
     "shape": 1.0,
     "length": 1.2,
     "tag": 1.2,
     "word": 1.2,
     HEADING: 1.19,
 }
+GROUP_DISCOUNT = 0.3
 LISTABLE = ("word", HEADING, "tag", "shape")
+WIDE = False
 
 
 class SpanTests:
@@ -47,7 +50,7 @@ class SpanTests:
         self._by_trait = columns([trait.rows for trait in traits], spans.size)
         self._traits_by_row = self._by_trait.tocsr()
 
-        cue_costs = np.array([COSTS[cue.key] for cue in cues.cues])
+        cue_costs = np.array([COSTS[cue.key] - GROUP_DISCOUNT * (len(cue.values) > 1) for cue in cues.cues])
         place_costs = np.array([place.cost for place in places])
         self.costs = np.append(
             cue_costs[self._cue] + place_costs[self._place], [trait.cost for trait in traits]
@@ -55,7 +58,7 @@ class SpanTests:
         kind = np.array(
             [LISTABLE.index(cue.key) if cue.key in LISTABLE else ALONE for cue in cues.cues], np.intp
         )
-        listable = (kind[self._cue] != ALONE) & np.array([place.side != "every" for place in places])[
+        listable = (kind[self._cue] != ALONE) & np.array([(place.is_one_token or (place.side != "every" and WIDE)) for place in places])[
             self._place
         ]
         families = np.where(listable, self._place * len(LISTABLE) + kind[self._cue], ALONE)
@@ -80,7 +83,7 @@ class SpanTests:
         holds = self.cues.mask(numbers)
         starts, ends = place.runs(self.tokens, self.spans.take(rows))
         if place.is_one_token:
-            return holds[starts] & (ends > starts)
+            return holds[starts * (ends - starts)]
         earlier = np.cumsum(holds, dtype=np.int32) - holds
         counts = earlier[ends] - earlier[starts]
         found: Mask = counts == ends - starts if place.side == "every" else counts > 0

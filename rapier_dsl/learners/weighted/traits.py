@@ -15,7 +15,7 @@ TEXT_START = Item((Test("at", ("text_start",)),))
 TEXT_END = Item((Test("at", ("text_end",)),))
 LENGTHS = ((1, 1), (2, 2), (3, 3), (1, 2), *((least, None) for least in (2, 3, 4, 5, 7, 10, 15, 22)))
 DEPTHS = (5, 10, 20, 40, 80)
-WHOLE_COST = 0.5
+WHOLE_COST = 0.3
 PLAIN_COST = 0.8
 PART_COST = 1.0
 
@@ -57,7 +57,7 @@ def traits(tokens: Tokens, spans: Spans, phrases: Mapping[Pattern, Spans]) -> li
             Trait(Frame(inside=sequence(pattern, more)), PART_COST, opens),
             Trait(Frame(inside=sequence(more, pattern)), PART_COST, closes),
         ]
-    return [trait for trait in found if 1 < len(trait.rows) < spans.size]
+    return [trait for trait in found if len(trait.rows) < spans.size]
 
 
 def _measures(tokens: Tokens, spans: Spans) -> Iterator[tuple[Frame, Mask]]:

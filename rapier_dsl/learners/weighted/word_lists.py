@@ -115,7 +115,7 @@ def filler_lists(tokens: Tokens, name: str, fillers: Spans, usable: Mask, parts:
         lists.append(
             WordList(title.format(name), summary, sorted(texts[key] for key in ids), spans.take(found))
         )
-    return [listed for listed in lists if listed.members and listed.found.size]
+    return [listed for listed in lists if listed.members]
 
 
 def _runs(spans: Spans) -> list[tuple[int, int]]:
