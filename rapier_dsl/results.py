@@ -59,6 +59,12 @@ class Result:
             found["checksum"] = checksum(slots)
         return found
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from rapier_dsl.tools.report.cards import notebook_card
+
+        return notebook_card(self.to_dict(with_text=True))
+
     def __repr__(self) -> str:
         records = [(record.type, record.slots) for record in self.records]
         return f"Result(id={self.id!r}, slots={self.slots}, records={records}, categories={self.categories})"

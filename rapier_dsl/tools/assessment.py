@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from attrs import evolve, frozen
@@ -10,6 +9,7 @@ from attrs import evolve, frozen
 from rapier_dsl.errors import InputError, did_you_mean
 from rapier_dsl.evaluate.answers import Target, answers, spellings_of, value_key
 from rapier_dsl.evaluate.scoring import Judgement, Scores, score
+from rapier_dsl.files import printable
 from rapier_dsl.learners.locating import Locator, Unusable
 from rapier_dsl.results import Result
 from rapier_dsl.text.documents import Document, Record, Span
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
     rules: tuple[str, ...] = ()
 
 
-@frozen(slots=False)
+@frozen
 class Assessment:
     """Each result holds its labelled document."""
 
@@ -44,13 +44,6 @@ class Assessment:
         results = list(results)
         scores = score((result.document for result in results), results, protocol)
         return cls(results, narrowed(scores, only))
-
-    @cached_property
-    def by_document(self) -> dict[int, list[Judgement]]:
-        grouped: dict[int, list[Judgement]] = {}
-        for judgement in self.scores.judgements:
-            grouped.setdefault(judgement.document, []).append(judgement)
-        return grouped
 
     def finding(self, judgement: Judgement) -> Finding:
         result = self.results[judgement.document]
@@ -165,3 +158,12 @@ def _errors_only_in(one: Assessment, other: Assessment) -> list[Finding]:
         for each in one.scores.judgements
         if each.verdict != "right" and (each.document, each.target, each.verdict, each.key) not in shared
     ]
+
+
+def unshared_names(scores: Scores, targets: Collection[Target]) -> list[str]:
+    """Notes on names that only the rules or only the labels have: often two spellings of one slot."""
+    tallies = scores.tallies
+    only_labels = [target.name for target in tallies if target not in targets]
+    only_rules = [target.name for target, tally in tallies.items() if not tally.right + tally.missed]
+    notes = {"The rules have nothing for": only_labels, "The labels never have": only_rules}
+    return [printable(f"{note} {', '.join(names)}.") for note, names in notes.items() if names]

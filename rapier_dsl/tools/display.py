@@ -61,6 +61,10 @@ def name_of(document: Document) -> str:
     return printable(str(document.origin or "text" if document.id is None else document.id))
 
 
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
 def width(text: str) -> int:
     return display_width(click.unstyle(text))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 
-from rapier_dsl.compiler.loader import standard_module
+from rapier_dsl.compiler.loader import STANDARD_FOLDER, standard_module
 from rapier_dsl.engine.interpreter import Outcome
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.errors import did_you_mean
@@ -18,8 +18,8 @@ from rapier_dsl.tools.listing import uncommented, written_rules
 def warnings(rules: Rules, documents: Iterable[Document] | None = None) -> list[Diagnostic]:
     """In the order of their places. Documents show which rules never fire."""
     found = [*_duplicate_rules(rules), *_duplicate_members(rules), *_repeated_uses(rules), *_tests(rules)]
-    # A file of definitions alone is there to be used by others.
-    if written_rules(rules):
+    # The standard library, and a file of definitions alone, are there to be used by others.
+    if written_rules(rules) and rules.base.resolve() != STANDARD_FOLDER.resolve():
         found += [*_unused_names(rules), *_unused_modules(rules), *_unfilled_slots(rules)]
     if documents is not None:
         found += _against_documents(rules, documents)

@@ -3,13 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from attrs import astuple
+
 from rapier_dsl.evaluate.answers import Kind
 from rapier_dsl.evaluate.folds import Point
 from rapier_dsl.evaluate.scoring import PROTOCOLS, Figures, Scores, Tally
 from rapier_dsl.files import printable
 from rapier_dsl.text.documents import Document
 from rapier_dsl.tools.assessment import Assessment, Finding, changes
-from rapier_dsl.tools.display import Excerpt, counted, indented, name_of, paint, quoted, shortened, table
+from rapier_dsl.tools.display import (
+    Excerpt,
+    counted,
+    indented,
+    line_number,
+    name_of,
+    paint,
+    quoted,
+    shortened,
+    table,
+)
 from rapier_dsl.tools.rule_counts import RuleCount
 
 FIGURES = ("precision", "recall", "F1")
@@ -25,16 +37,37 @@ class Row(NamedTuple):
     figures: Figures
     tally: Tally | None
     is_average: bool = False
+    earlier_f1: float | None = None
+
+    @property
+    def percents(self) -> list[str]:
+        return _percents(self.figures)
+
+    @property
+    def counts(self) -> list[str]:
+        return list(map(str, astuple(self.tally))) if self.tally else [""] * 3
+
+    @property
+    def change(self) -> str:
+        return (
+            ""
+            if self.earlier_f1 in (None, self.figures.f1)
+            else f"{self.figures.f1 - (self.earlier_f1 or 0):+.1f}"
+        )
 
 
-def score_rows(scores: Scores) -> dict[Kind, list[Row]]:
+def score_rows(scores: Scores, before: Scores | None = None) -> dict[Kind, list[Row]]:
     rows: dict[Kind, list[Row]] = {}
     for (kind, name), tally in scores.tallies.items():
         rows.setdefault(kind, []).append(Row(name, tally.figures, tally))
+    earlier = score_rows(before) if before else {}
     for kind, own in rows.items():
         if len(own) > 1 or kind == "category":
             own.append(Row("micro average", scores.micro(kind), scores.total(kind), True))
             own.append(Row("macro average", scores.macro(kind), None, True))
+        if before:
+            was = {(row.name, row.is_average): row.figures.f1 for row in earlier.get(kind, ())}
+            own[:] = [row._replace(earlier_f1=was.get((row.name, row.is_average), 0)) for row in own]
     return rows
 
 
@@ -53,25 +86,21 @@ def _strong(*cells: str) -> list[str]:
 
 def score_table(scores: Scores, before: Scores | None = None) -> list[str]:
     """With `before`, each row also says how its F1 moved."""
-    earlier = score_rows(before) if before else {}
     lines = []
-    for kind, rows in score_rows(scores).items():
-        was = {(row.name, row.is_average): row.figures.f1 for row in earlier.get(kind, ())}
+    for kind, rows in score_rows(scores, before).items():
         lines.append(
-            _strong(kind, *FIGURES, "right", "wrong", "missed", *(("was", "change") if before else ()))
+            _strong(kind, *FIGURES, "right", "wrong", "missed", *["F1 before", "change"] * bool(before))
         )
-        for name, figures, tally, is_average in rows:
-            counts = [str(tally.right), str(tally.wrong), str(tally.missed)] if tally else [""] * 3
-            cells = [printable(name), *_percents(figures), *counts]
-            moved = _movement(was.get((name, is_average), 0), figures.f1) if before else []
-            lines.append([*(_strong(*cells) if is_average else cells), *moved])
+        for row in rows:
+            cells = [printable(row.name), *row.percents, *row.counts]
+            lines.append(_strong(*cells) if row.is_average else cells)
+            if before:
+                lines[-1] += [
+                    f"{row.earlier_f1:.1f}",
+                    paint(row.change, "right" if "+" in row.change else "wrong"),
+                ]
         lines.append([""] * len(lines[0]))
     return [*(table(lines, "<>>>>>>>>") or ["There are no labels and no answers to score."]), caption(scores)]
-
-
-def _movement(was: float, now: float) -> list[str]:
-    change = "" if was == now else paint(f"{now - was:+.1f}", "right" if now > was else "wrong")
-    return [f"{was:.1f}", change]
 
 
 def curve_table(curve: Sequence[Point]) -> list[str]:
@@ -117,7 +146,7 @@ def _findings(assessment: Assessment, findings: list[Finding], total: int, tense
     for finding in findings:
         judgement, spans, rules = finding
         document = assessment.results[judgement.document].document
-        line = f":{document.text.count(chr(10), 0, spans[0].start) + 1}" if spans else ""
+        line = f":{line_number(document.text, spans[0].start)}" if spans else ""
         rows.append(
             [
                 paint(name_of(document) + line, "place"),

@@ -1,0 +1,1 @@
+"""Why a value was extracted, or how near the rules came to it."""

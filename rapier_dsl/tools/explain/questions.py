@@ -1,0 +1,56 @@
+"""What someone asks to have explained, from the words that they type."""
+
+from typing import NamedTuple
+
+from rapier_dsl.errors import InputError, did_you_mean
+from rapier_dsl.evaluate.answers import Target
+from rapier_dsl.files import printable
+from rapier_dsl.rules import Rules
+from rapier_dsl.tools.listing import WrittenRule, targets, written_rules
+
+
+class Question(NamedTuple):
+    """With nothing given, the question is about every answer and every missed label."""
+
+    name: str | None = None
+    value: str | None = None
+    rule: WrittenRule | None = None
+
+    def targets(self, rules: Rules) -> list[Target]:
+        return [target for target in targets(rules) if self.name in (None, target.name)]
+
+
+def question_in(typed: str, rules: Rules) -> Question:
+    """`city`, `Austin`, `city=Austin`, `city: "Austin"` or `city Austin`."""
+    typed = typed.strip()
+    for name in sorted((target.name for target in targets(rules)), key=len, reverse=True):
+        rest = typed.removeprefix(name)
+        if typed.startswith(name) and rest[:1] in ("", " ", ":", "="):
+            return Question(name, unquoted(rest.strip().lstrip(":=")) or None)
+    return Question(None, unquoted(typed) or None)
+
+
+def unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def known_name(name: str, rules: Rules) -> str:
+    known = [target.name for target in targets(rules)]
+    if name not in known:
+        hint = did_you_mean(name, known) or f"They have: {', '.join(known) or 'none'}."
+        raise InputError(printable(f"The rules have no slot, record type or category '{name}'. {hint}"))
+    return name
+
+
+def rule_at(where: str, rules: Rules) -> WrittenRule:
+    """The rule on a line of the main file, or at `file:line` as results name it."""
+    title, _, line = where.rpartition(":")
+    for rule in written_rules(rules):
+        if (place := rule.node.place) and (
+            title in (rule.file.title, place.source.name) or (not title and rule.file.is_main)
+        ):
+            last = place.line + place.source.text.count("\n", place.start, place.end)
+            if line.isdecimal() and place.line <= int(line) <= last:
+                return rule
+    raise InputError(printable(f"There is no rule at {where}. Give the number of a line that holds one."))
