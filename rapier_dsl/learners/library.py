@@ -1,9 +1,11 @@
 """The standard library's classes and patterns, and the user's, that are offered to the learner as tests."""
 
+from pathlib import Path
 from typing import NamedTuple
 
-from rapier_dsl.learners.names import Definition, defined, mentioned
-from rapier_dsl.syntax.nodes import ClassDef, Import, Module, PatternDef, Statement, Use, ZoneDef
+from rapier_dsl.compiler.compilation import Compilation
+from rapier_dsl.learners.names import defined, mentioned
+from rapier_dsl.syntax.nodes import Import, Module, Statement, Use
 
 # By module. A class is also a test of one token; a pattern is only lined up with the filler's edges.
 CLASSES = {
@@ -16,7 +18,7 @@ CLASSES = {
 PATTERNS = {
     "contact": ("email", "url", "phone"),
     "dates": ("date", "full_date", "relative_date", "year"),
-    "durations": ("duration",),
+    "durations": ("duration", "relative_time"),
     "money": ("money", "currency", "decimal_amount"),
     "noun_phrases": ("bare_noun_phrase", "compound_noun"),
     "numbers": ("number",),
@@ -39,13 +41,14 @@ class Library(NamedTuple):
     zones: list[str]
 
     @staticmethod
-    def beside(own: Module) -> "Library":
-        """The standard names and the user's `own`, which hide standard ones."""
-        kinds: dict[str, type] = {name: ClassDef for names in CLASSES.values() for name in names}
-        kinds |= {name: PatternDef for names in PATTERNS.values() for name in names}
-        kinds |= {each.name: type(each) for each in own.statements if isinstance(each, Definition)}
+    def beside(own: Module, base: Path | None = None) -> "Library":
+        """The standard names and the user's `own`, those of imported files too, which hide standard ones."""
+        kinds = {name: "class" for names in CLASSES.values() for name in names}
+        kinds |= {name: "pattern" for names in PATTERNS.values() for name in names}
+        local = Compilation(own, "<rules>", base or Path()).names.local
+        kinds |= {name: named.kind for name, named in local.items()}
         standard = Use(tuple(map(Import, sorted(set(MODULES.values())))))
-        named = ([name for name in kinds if kinds[name] is kind] for kind in (ClassDef, PatternDef, ZoneDef))
+        named = ([name for name in kinds if kinds[name] == kind] for kind in ("class", "pattern", "zone"))
         return Library(Module((standard, *own.statements)), *named)
 
 
