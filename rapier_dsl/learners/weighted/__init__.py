@@ -5,14 +5,12 @@ from functools import partial
 from attrs import evolve
 
 from rapier_dsl.learners.examples import Examples
-from rapier_dsl.learners.options import Options
+from rapier_dsl.learners.library import imports
+from rapier_dsl.learners.options import Options, no_notice, no_progress
 from rapier_dsl.learners.template import template_for
-from rapier_dsl.learners.weighted.evidence import Evidence, usable_tokens
-from rapier_dsl.learners.weighted.library import imports
+from rapier_dsl.learners.weighted.evidence import Evidence
 from rapier_dsl.learners.weighted.slots import Task, learn_slot
-from rapier_dsl.syntax.nodes import Module, Statement
-
-MOST_RULES = 50
+from rapier_dsl.syntax.nodes import Module, Rule, Statement
 
 
 def learn(examples: Examples, options: Options) -> Module:
@@ -22,21 +20,15 @@ def learn(examples: Examples, options: Options) -> Module:
 
 def learn_slots(examples: Examples, options: Options) -> list[Statement]:
     keeps = {slot.name: slot.keep for slot in template_for(examples, options.start).slots}
-    tasks = [
-        Task(slot, fillers, usable_tokens(examples, fillers), keeps.get(slot) is not None)
-        for slot, fillers in examples.slots.items()
-    ]
-    tasks = [task for task in tasks if task.usable[task.fillers.spans.starts].any()]
+    located = [slot for slot, fillers in examples.slots.items() if fillers.spans.size]
+    tasks = [Task.of(examples, slot, keeps_one=keeps.get(slot) is not None) for slot in located]
     if not tasks:
         return []
     labels = {task.slot: (task.fillers.spans, task.usable) for task in tasks}
     evidence = Evidence(examples.tokens, labels, options.definitions, options.base)
-    learned = list(
-        options.map(partial(learn_slot, evidence, options.max_rules or MOST_RULES, options.seed), tasks)
-    )
-    statements: list[Statement] = []
-    for each in learned:
-        statements += [evolve(each.rules[0], blank_before=True), *each.rules[1:]]
-    return statements + list(
-        {word_list.name: word_list for each in learned for word_list in each.classes}.values()
-    )
+    portable = evolve(options, progress=no_progress, notice=no_notice, map=map)
+    rules: list[Rule] = []
+    for done, learned in enumerate(options.map(partial(learn_slot, evidence, portable), tasks)):
+        options.progress(tasks[done].slot, done + 1, len(tasks))
+        rules += [evolve(rule, blank_before=not number) for number, rule in enumerate(learned)]
+    return [*rules, *evidence.classes(rules)]

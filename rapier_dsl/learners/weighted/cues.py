@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from attrs import evolve
 from scipy.sparse import csc_array, hstack
 
 from rapier_dsl.learners.weighted.tables import columns, union
+from rapier_dsl.syntax.nodes import Item, Literal, Pattern, Ref, Test, Wildcard, choice
 from rapier_dsl.text.arrays import Ints, Mask, Positions, distinct
 from rapier_dsl.text.checks import KEYS, shape
 from rapier_dsl.text.tagset import TAGS
@@ -15,12 +17,37 @@ from rapier_dsl.text.tokens import Tokens
 
 # A word that opens a line, as "Place" does in a form. It prints as `^ "place"`.
 HEADING = "heading"
+# A learned class of single words. It prints as the class's name.
+LIST = "list"
 FLAGS = {
     "is": ("number", "letters", "capitalized", "upper", "lower", "punct", "joined", "unknown"),
     "at": ("line_start", "line_end", "sentence_start", "sentence_end", "paragraph_start"),
     "length": ("1", "2", "3", "4", "5"),
 }
-TAG_GROUPS = ("NN NNS NNP NNPS", "NN NNS", "VB VBD VBP VBZ MD", "DT IN TO CC", "IN TO", "JJ NN NNS NNP NNPS VBG")
+TAG_GROUPS = (
+    "NN NNS NNP NNPS",
+    "NN NNS",
+    "VB VBD VBP VBZ MD",
+    "DT IN TO CC",
+    "IN TO",
+    "JJ NN NNS NNP NNPS VBG",
+)
+
+
+class Leanings(NamedTuple):
+    """Which way a cue may count at each kind of place: 1 for the candidate, -1 against, 0 either way.
+
+    Where it has None it is not tried. `earlier` and `later` are the places beyond the next token.
+    """
+
+    first: int | None = None
+    last: int | None = None
+    some: int | None = None
+    every: int | None = None
+    before: int | None = None
+    after: int | None = None
+    earlier: int | None = None
+    later: int | None = None
 
 
 class Cue(NamedTuple):
@@ -28,6 +55,27 @@ class Cue(NamedTuple):
 
     key: str
     values: tuple[str, ...]
+    leanings: Leanings = Leanings(*[0] * len(Leanings._fields))
+
+
+def item(tests: Sequence[Test]) -> Pattern:
+    """One token that passes the tests, written as plainly as can be."""
+    match tests:
+        case []:
+            return Wildcard()
+        case [Test("word", values, False)]:
+            return choice(*(Literal(str(value)) for value in values))
+        case [Test(key, [str(name)], False)] if key == LIST:
+            return Ref(name)
+    merged: dict[object, Test] = {}
+    for test in sorted(tests, key=lambda test: test.negated):
+        test = evolve(test, key="class") if test.key == LIST else test
+        # Negated tests of one key are written as one.
+        earlier = merged.setdefault(test.key if test.negated else test, test)
+        merged[test.key if test.negated else test] = evolve(
+            test, values=tuple(dict.fromkeys(earlier.values + test.values))
+        )
+    return Item(tuple(merged.values()))
 
 
 class Cues:
@@ -36,6 +84,7 @@ class Cues:
     def __init__(self, cues: list[Cue], table: csc_array) -> None:
         self.cues = cues
         self.keys = np.array([cue.key for cue in cues], np.str_)
+        self.leanings = np.array([cue.leanings for cue in cues], np.float64).reshape(len(cues), -1)
         self.by_cue = table
         self.by_token = table.tocsr()
 

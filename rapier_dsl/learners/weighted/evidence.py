@@ -6,74 +6,91 @@ from pathlib import Path
 
 import numpy as np
 
-from rapier_dsl.learners.examples import Examples, Fillers
-from rapier_dsl.learners.names import fresh_name
-from rapier_dsl.learners.weighted.cues import Cue, Cues, plain_cues
-from rapier_dsl.learners.weighted.library import Library
+from rapier_dsl.learners.library import Library
+from rapier_dsl.learners.names import fresh_name, mentioned
+from rapier_dsl.learners.weighted.cues import LIST, Cue, Cues, Leanings, plain_cues
 from rapier_dsl.learners.weighted.span_tests import SpanTests
-from rapier_dsl.learners.weighted.traits import traits
+from rapier_dsl.learners.weighted.traits import Phrase, traits
 from rapier_dsl.learners.weighted.word_lists import WordList, filler_lists, parts_of, word_lists
+from rapier_dsl.learners.weighted.writing import word_class
 from rapier_dsl.probe import Probe
-from rapier_dsl.syntax.nodes import Item, Module, Pattern, Ref, Test
+from rapier_dsl.syntax.nodes import ClassDef, Item, Module, Ref, Rule, Test
 from rapier_dsl.text.arrays import Mask, Spans
 from rapier_dsl.text.tokens import Tokens
 
+# Another slot's words are a landmark nearby, and a sign against a candidate that holds them.
+NEIGHBOUR = Leanings(before=0, after=0, earlier=0, later=0, some=-1)
+# A wider list must be this many times the size of the narrower one.
+NEAR_COPY = 1.2
+
 
 class Evidence:
-    """`labels` gives each slot's filler spans, and the tokens whose documents say all there is on it."""
+    """`labels` gives each slot's filler spans, and the tokens whose documents say all there is on it.
+
+    `own` holds the user's imports, classes, patterns and zones.
+    """
 
     def __init__(
         self, tokens: Tokens, labels: Mapping[str, tuple[Spans, Mask]], own: Module, base: Path | None
     ) -> None:
-        self.tokens, self.base = tokens, base
-        self.library = Library.beside(own)
-        probe, parts = Probe(tokens, self.library.definitions, base), parts_of(tokens)
-        zones = self.library.zones + sorted({z.label for each in tokens.documents for z in each.zones})
-        named = [Cue("class", (name,)) for name in self.library.classes] + [Cue("in", (zone,)) for zone in zones]
+        self.tokens, self._base = tokens, base
+        self._library = library = Library.beside(own, base)
+        probe, parts = self.probe(), parts_of(tokens)
+        zones = library.zones + sorted({zone.label for each in tokens.documents for zone in each.zones})
+        named = [Cue("class", (name,)) for name in library.classes] + [Cue("in", (zone,)) for zone in zones]
         found = {cue: probe.retreat(Item((Test(cue.key, cue.values),))) for cue in named}
         self._cues = Cues.joined([plain_cues(tokens, parts), Cues.at(found, tokens.size)])
-        self._phrases = {
-            name: probe.spans(Ref(name)) for name in self.library.classes + self.library.patterns
-        }
+        self._phrases = [Phrase(name, probe.spans(Ref(name))) for name in library.classes + library.patterns]
 
-        self.stems: dict[str, str] = {}
+        self._taken = {*library.classes, *library.patterns, *library.zones}
         self._words: dict[str, list[WordList]] = {}
         self._fillers: dict[str, list[WordList]] = {}
         for slot, (spans, usable) in labels.items():
-            stem = self.stems[slot] = fresh_name(_identifier(slot), set(self.stems.values()))
-            self._words[slot] = word_lists(tokens, stem, spans, np.flatnonzero(usable), parts)
-            self._fillers[slot] = filler_lists(tokens, stem, spans, usable, parts)
+            name, spans = identifier(slot), spans.take(usable[spans.starts])
+            self._words[slot] = self._named(word_lists(tokens, name, spans, np.flatnonzero(usable), parts))
+            self._fillers[slot] = self._named(filler_lists(tokens, name, spans, usable, parts))
 
-    def probe(self, *classes) -> Probe:
-        return Probe(self.tokens, Module(self.library.definitions.statements + classes), self.base)
-
-    def lists(self, slot: str) -> list[WordList]:
-        """The lists that the slot's rules may use."""
-        return self._offered(self._words, slot) + self._offered(self._fillers, slot)
+    def probe(self, *classes: ClassDef) -> Probe:
+        """A probe that knows the library, the user's names and these classes."""
+        return Probe(self.tokens, Module(self._library.definitions.statements + classes), self._base)
 
     def cues(self, slot: str) -> Cues:
-        found = {Cue("class", (each.name,)): each.found.starts for each in self._offered(self._words, slot)}
+        lists = self._words[slot] + [each._replace(leanings=NEIGHBOUR) for each in _others(self._words, slot)]
+        found = {Cue(LIST, (each.name,), each.leanings): each.found.starts for each in lists}
         return Cues.joined([self._cues, Cues.at(found, self.tokens.size)])
 
     def tests(self, slot: str, cues: Cues, spans: Spans) -> SpanTests:
-        listed = {each.name: each.found for each in self._offered(self._fillers, slot)}
-        phrases: dict[Pattern, Spans] = {Ref(name): found for name, found in (self._phrases | listed).items()}
-        return SpanTests(self.tokens, cues, spans, traits(self.tokens, spans, phrases))
+        own = [Phrase(each.name, each.found, leaning=1) for each in self._fillers[slot]]
+        others = [Phrase(each.name, each.found, leaning=-1) for each in _others(self._fillers, slot)]
+        return SpanTests(self.tokens, cues, spans, traits(self.tokens, spans, self._phrases + own + others))
 
-    @staticmethod
-    def _offered(lists: dict[str, list[WordList]], slot: str) -> list[WordList]:
-        """All of the slot's own, and the main one of each other slot."""
-        return [each for owner in lists for each in lists[owner][: None if owner == slot else 1]]
+    def known(self, slot: str) -> WordList | None:
+        """The main list of the slot's whole fillers."""
+        return next(iter(self._fillers[slot]), None)
+
+    def classes(self, rules: list[Rule]) -> list[ClassDef]:
+        """The word lists that the rules name."""
+        names = mentioned(rules)
+        lists = (each for slot in self._words for each in self._fillers[slot] + self._words[slot])
+        return [word_class(each.name, each.members, each.summary) for each in lists if each.name in names]
+
+    def _named(self, lists: list[WordList]) -> list[WordList]:
+        """The lists that have members and are not near copies of earlier ones, under names that are free."""
+        kept: list[WordList] = []
+        for each in lists:
+            rivals = (other for other in kept if other.leanings == each.leanings)
+            if each.members and all(len(each.members) > NEAR_COPY * len(other.members) for other in rivals):
+                kept.append(each._replace(name=fresh_name(each.name, self._taken)))
+                self._taken.add(kept[-1].name)
+        return kept
 
 
-def usable_tokens(examples: Examples, fillers: Fillers) -> Mask:
-    """The tokens of the documents that are labelled for the slot, and whose fillers were all located."""
-    usable = examples.labelled["slot"].copy()
-    usable[fillers.document[np.setdiff1d(np.arange(fillers.count), fillers.filler)]] = False
-    return usable[examples.tokens.document] & examples.tokens.real
+def _others(lists: dict[str, list[WordList]], slot: str) -> list[WordList]:
+    """The main list of each other slot."""
+    return [each for owner in lists if owner != slot for each in lists[owner][:1]]
 
 
-def _identifier(slot: str) -> str:
-    """The slot's name as it can stand in the name of a class."""
-    plain = re.sub(r"[^a-z0-9]+", "_", slot.lower()).strip("_")
-    return plain if plain[:1].isalpha() else f"slot_{plain}".rstrip("_")
+def identifier(label: str) -> str:
+    """A slot's or category's name as it can stand in the name of a class."""
+    plain = re.sub(r"[^a-z0-9]+", "_", label.lower()).strip("_")
+    return plain if plain[:1].isalpha() else f"label_{plain}".rstrip("_")

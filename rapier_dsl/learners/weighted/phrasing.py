@@ -1,24 +1,19 @@
 """Writes a conjunction of span tests as a rule's conditions, in as few patterns as say exactly the same."""
 
-from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 from attrs import Factory, define, evolve
 
-from rapier_dsl.learners.weighted.cues import HEADING
+from rapier_dsl.learners.weighted.cues import HEADING, Cue, item
 from rapier_dsl.learners.weighted.places import AFTER, BEFORE, EVERY, FIRST, LAST, Place
 from rapier_dsl.learners.weighted.span_tests import SpanTests
 from rapier_dsl.learners.weighted.tables import Conjunction
-from rapier_dsl.learners.weighted.traits import ANY, REST, Frame
+from rapier_dsl.learners.weighted.traits import ANY, MORE, REST, Frame
 from rapier_dsl.syntax import nodes
-from rapier_dsl.syntax.nodes import Anchor, Capture, Condition, Item, Literal, Not, Pattern, Repeat, Test
+from rapier_dsl.syntax.nodes import Anchor, Capture, Condition, Look, Not, Pattern, Repeat, Test
 
-MOST_INLINE_WORDS = 5
 LINE_START = Test("at", ("line_start",))
 LINE_END = Test("at", ("line_end",))
-
-# Declares a class of these words, seen at that place, and gives its name.
-Namer = Callable[[Place, Sequence[str]], str]
 
 
 @define
@@ -30,30 +25,44 @@ class _Draft:
     denied: list[Frame] = Factory(list)
 
 
-def conditions(tests: SpanTests, conjunction: Conjunction, slot: str, name: Namer) -> tuple[Condition, ...]:
+def conditions(
+    tests: SpanTests, conjunction: Conjunction, slot: str, allow_bare: bool = True
+) -> tuple[Condition, ...]:
+    """A `reject` should not `allow_bare`: with a bare `<slot>` it also removes what lies inside."""
     draft = _Draft()
     for term in sorted(conjunction, key=lambda term: term.negated):
         if trait := tests.trait(term.tests[0]):
             (draft.denied if term.negated else draft.frames).append(trait.frame)
         else:
             place, numbers = tests.meaning(term.tests)
-            cues = [tests.cues.cues[number] for number in numbers]
-            _add(draft, place, _tests(place, cues[0].key, list(dict.fromkeys(value for cue in cues for value in cue.values)), name), term.negated)
+            _add(draft, place, _tests([tests.cues.cues[number] for number in numbers]), term.negated)
     frames = _spot_frames(draft) + draft.frames
     sides = ([part for part in side if part] for side in zip(*frames, strict=True))
-    wanted = [_pattern(Frame(*parts), slot) for parts in zip_longest(*sides)] or [Capture(slot)]
-    return (*wanted, *(Not(_pattern(frame, slot)) for frame in draft.denied))
+    main, *others = [Frame(*parts) for parts in zip_longest(*sides)] or [Frame()]
+    for denied in draft.denied:
+        main = _guarded(main, denied)
+    if not allow_bare:
+        main = main._replace(inside=main.inside or MORE)
+    refused = [Not(_pattern(frame, slot)) for frame in draft.denied if frame.inside]
+    wanted = [_pattern(frame, slot) for frame in (main, *others) if frame != Frame()]
+    return (*wanted, *refused)
 
 
-def _tests(place: Place, key: str, values: list[str], name: Namer) -> list[Test]:
-    if key not in ("word", HEADING):
-        return [Test(key, tuple(values))]
-    test = (
-        Test("class", (name(place, values),))
-        if len(values) > MOST_INLINE_WORDS
-        else Test("word", tuple(values))
-    )
-    return [LINE_START, test] if key == HEADING else [test]
+def _guarded(frame: Frame, denied: Frame) -> Frame:
+    """The frame, with a denied context as a look-around next to the filler."""
+    if denied.before:
+        guard = Look("after", denied.before, negated=True)
+        return frame._replace(before=nodes.sequence(*filter(None, (frame.before, guard))))
+    if denied.after:
+        guard = Look("before", denied.after, negated=True)
+        return frame._replace(after=nodes.sequence(*filter(None, (guard, frame.after))))
+    return frame
+
+
+def _tests(cues: list[Cue]) -> list[Test]:
+    """What one token must pass to have any of these cues, which share a key."""
+    key, values = cues[0].key, tuple(value for cue in cues for value in cue.values)
+    return [LINE_START, Test("word", values)] if key == HEADING else [Test(key, values)]
 
 
 def _add(draft: _Draft, place: Place, tests: list[Test], negated: bool) -> None:
@@ -154,12 +163,7 @@ def _repeat(body: Pattern, least: int, most: int | None) -> list[Pattern]:
 
 def _token(tests: list[Test]) -> Pattern:
     """One token that passes the tests: words as literals, and the edges of lines as anchors."""
-    plain = [test for test in tests if test not in (LINE_START, LINE_END)]
-    match plain:
-        case [Test("word", values, False)]:
-            token = nodes.choice(*(Literal(str(value)) for value in values))
-        case _:
-            token = Item(tuple(plain)) if plain else ANY
+    token = item([test for test in tests if test not in (LINE_START, LINE_END)])
     opening = [Anchor("^")] if LINE_START in tests else []
     closing = [Anchor("$")] if LINE_END in tests else []
     return nodes.sequence(*opening, token, *closing)

@@ -4,15 +4,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rapier_dsl.learners.weighted.cues import HEADING
+from rapier_dsl.learners.weighted.cues import HEADING, LIST, Leanings
 from rapier_dsl.text.arrays import Spans
 from rapier_dsl.text.tokens import Tokens
 
-Side = Literal["before", "first", "last", "some", "later", "every", "after"]
+Side = Literal["before", "first", "last", "some", "rest", "every", "after"]
 
-NEAR = frozenset({"word", "tag", "shape", "is", "at", "class", "in"})
+NEAR = frozenset({"word", "tag", "shape", "is", "at", "class", "in", LIST})
 EDGE = NEAR | {"length"}
-FAR = frozenset({"word", HEADING, "class"})
+FAR = frozenset({"word", HEADING, "class", LIST})
 
 
 class Place(NamedTuple):
@@ -29,7 +29,13 @@ class Place(NamedTuple):
 
     @property
     def is_one_token(self) -> bool:
-        return self.side not in ("some", "later", "every") and self.nearest == self.farthest
+        return self.side not in ("some", "rest", "every") and self.nearest == self.farthest
+
+    @property
+    def kind(self) -> int:
+        """The index of its kind of place in `Leanings`."""
+        beyond = {"before": "earlier", "after": "later"} if self.farthest > 1 else {"rest": "some"}
+        return Leanings._fields.index(beyond.get(self.side, self.side))
 
     def runs(self, tokens: Tokens, spans: Spans) -> Spans:
         """The place's tokens for each span, cut short at the edges of its document."""
@@ -39,7 +45,7 @@ class Place(NamedTuple):
                 return Spans(starts, starts + 1)
             case "last":
                 return Spans(ends - 1, ends)
-            case "later":
+            case "rest":
                 return Spans(starts + 1, ends)
             case "before":
                 edge = tokens.firsts[tokens.document[starts]]
@@ -57,8 +63,8 @@ class Place(NamedTuple):
 FIRST = Place("first", EDGE)
 LAST = Place("last", EDGE, 0.01)
 SOME = Place("some", NEAR - {"at", "in"}, 0.02)
-EVERY = Place("every", frozenset({"is", "class", "tag"}), 0.005)
-LATER = Place("later", frozenset({"at"}))
+EVERY = Place("every", frozenset({"is", "class", "tag", LIST}), 0.005)
+REST = Place("rest", frozenset({"at"}))
 BEFORE = Place("before", NEAR)
 AFTER = Place("after", NEAR)
 PLACES = (

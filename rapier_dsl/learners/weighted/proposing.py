@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
+from attrs import evolve
 
 from rapier_dsl.learners.weighted import places
-from rapier_dsl.learners.weighted.cues import Cues
+from rapier_dsl.learners.weighted.cues import LIST, Cues, item
 from rapier_dsl.learners.weighted.places import Side
 from rapier_dsl.learners.weighted.span_tests import SpanTests
 from rapier_dsl.learners.weighted.tables import Floats, union
-from rapier_dsl.syntax.nodes import Capture, Item, Look, Pattern, Repeat, Test, Value, Wildcard, sequence
-from rapier_dsl.text.arrays import Mask, Spans, ranges
+from rapier_dsl.syntax.nodes import Capture, Look, Pattern, Repeat, Test, sequence
+from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, ranges
 from rapier_dsl.text.tokens import Tokens
 
 SAMPLE = 6000
@@ -24,8 +25,9 @@ GATE_COST = 0.0015
 FEW_PROPOSALS = 0.2
 # A gate that stops none of n fillers may still stop about this many of the next n.
 UNSEEN = 0.2
-KEYS = ("is", "at", "class", "tag")
-PLACES = (places.FIRST, places.LAST, places.EVERY, places.SOME, places.LATER, places.BEFORE, places.AFTER)
+IDLE = 1.1
+KEYS = ("is", "at", "tag", LIST)
+PLACES = (places.FIRST, places.LAST, places.EVERY, places.SOME, places.REST, places.BEFORE, places.AFTER)
 
 
 class Gate(NamedTuple):
@@ -42,28 +44,35 @@ class Proposer(NamedTuple):
 
     def spans(self, usable: Mask) -> Spans:
         """The proposals among the usable tokens, sorted by key."""
+        starts, lasts, lows, counts = self._reach(usable)
+        return Spans(starts.repeat(counts), lasts[ranges(lows, counts)] + 1)
+
+    def count(self, usable: Mask) -> int:
+        return int(self._reach(usable)[-1].sum())
+
+    def _reach(self, usable: Mask) -> tuple[Positions, Positions, Ints, Ints]:
+        """The possible first and last tokens, and for each first the run of lasts that it can reach."""
         inside = usable & self._passed(usable, "every")
         starts = np.flatnonzero(
             inside & self._passed(usable, "first") & np.roll(self._passed(usable, "before"), 1)
         )
         lasts = np.flatnonzero(self._passed(usable, "last") & np.roll(self._passed(usable, "after"), -1))
-        stops = np.flatnonzero(~(inside & self._passed(usable, "later")))
+        stops = np.flatnonzero(~(inside & self._passed(usable, "rest")))
         reach = np.minimum(stops[stops.searchsorted(starts, side="right")], starts + self.longest)
         lows = lasts.searchsorted(starts)
-        counts = lasts.searchsorted(reach) - lows
-        return Spans(starts.repeat(counts), lasts[ranges(lows, counts)] + 1)
+        return starts, lasts, lows, lasts.searchsorted(reach) - lows
 
     def pattern(self, slot: str) -> Pattern:
-        every, first, later = self._tests("every"), self._tests("first"), self._tests("later")
+        every, first, later = self._tests("every"), self._tests("first"), self._tests("rest")
         if self.longest == 1:
-            inside = [_item(first + every + self._tests("last"))]
+            inside = [item(first + every + self._tests("last"))]
         else:
-            rest = _item(every + later)
-            head = _item(first + every)
+            rest = item(every + later)
+            head = item(first + every)
             inside = (
                 [Repeat(rest, 1, self.longest)] if head == rest else [head, Repeat(rest, 0, self.longest - 1)]
             )
-            inside += [Look("after", Item(last))] if (last := self._tests("last")) else []
+            inside += [Look("after", item(last))] if (last := self._tests("last")) else []
         before = [Look("after", _opposite(test), negated=True) for test in self._tests("before")]
         after = [Look("before", _opposite(test), negated=True) for test in self._tests("after")]
         return sequence(*before, Capture(slot, sequence(*inside)), *after)
@@ -76,14 +85,7 @@ class Proposer(NamedTuple):
         return found
 
     def _tests(self, side: Side) -> tuple[Test, ...]:
-        """Negated tests of one key are written as one."""
-        tests = [gate.test for gate in self.gates if gate.side == side]
-        denied: dict[str, tuple[Value, ...]] = {}
-        for test in tests:
-            if test.negated:
-                denied[test.key] = tuple(dict.fromkeys(denied.get(test.key, ()) + test.values))
-        merged = [Test(key, values, negated=True) for key, values in denied.items()]
-        return (*(test for test in tests if not test.negated), *merged)
+        return tuple(gate.test for gate in self.gates if gate.side == side)
 
 
 def fit_proposer(
@@ -104,6 +106,7 @@ def fit_proposer(
     stakes[fillers.size :, 1] = longest / SAMPLE
     sides = np.array([tests.meaning((test,))[0].side for test in range(table.shape[1])])
     allowed = np.stack([np.isin(sides, ("first", "last", "every")), sides != "every"])
+    allowed &= np.stack([tests.leanings >= 0, tests.leanings <= 0])
     gates: list[Gate] = []
     while len(gates) < MOST_GATES:
         total, passing = stakes.sum(axis=0), table.T @ stakes
@@ -116,7 +119,17 @@ def fit_proposer(
             break
         stakes[union(table, [test]) == negated] = 0
         gates.append(_gate(tests, test, bool(negated)))
-    return Proposer(longest, tuple(gates))
+    return _without_idle_gates(Proposer(longest, tuple(gates)), usable)
+
+
+def _without_idle_gates(proposer: Proposer, usable: Mask) -> Proposer:
+    """Later gates may do nearly all that an earlier one did."""
+    most = IDLE * proposer.count(usable)
+    for gate in proposer.gates:
+        simpler = proposer._replace(gates=tuple(other for other in proposer.gates if other is not gate))
+        if simpler.count(usable) <= most:
+            proposer = simpler
+    return proposer
 
 
 def _longest(fillers: Spans) -> int:
@@ -133,9 +146,5 @@ def _gate(tests: SpanTests, test: int, negated: bool) -> Gate:
     return Gate(side, Test(cue.key, cue.values, negated), tests.cues.mask(numbers) != negated)
 
 
-def _item(tests: tuple[Test, ...]) -> Pattern:
-    return Item(tests) if tests else Wildcard()
-
-
-def _opposite(test: Test) -> Item:
-    return Item((Test(test.key, test.values, not test.negated),))
+def _opposite(test: Test) -> Pattern:
+    return item([evolve(test, negated=not test.negated)])

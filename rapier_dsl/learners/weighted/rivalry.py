@@ -4,25 +4,31 @@ import numpy as np
 
 from rapier_dsl.learners.examples import Fillers
 from rapier_dsl.learners.weighted.contests import WRONG, Contests
+from rapier_dsl.learners.weighted.tables import Floats
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among
 from rapier_dsl.text.tokens import Tokens
 
 
 def is_echo(fillers: Fillers, spans: Spans) -> Mask:
     """The unlabelled spans that spell a filler elsewhere: neither right nor wrong to learn from."""
-    return fillers.is_right(spans) & (_first_overlap(fillers.spans, spans) == WRONG)
+    return fillers.is_right(spans) & ~overlaps(fillers.spans, spans)
 
 
-def by_document(tokens: Tokens, fillers: Fillers, spans: Spans) -> Contests:
+def overlaps(labelled: Spans, spans: Spans) -> Mask:
+    """Which spans overlap any of the labelled ones, which are sorted."""
+    return _first_overlap(labelled, spans) != WRONG
+
+
+def by_document(tokens: Tokens, fillers: Fillers, spans: Spans, offset: Floats) -> Contests:
     """For a slot that keeps one value: any occurrence of the filler must beat the rest of its document."""
     occurrence = _occurrence(fillers.spans, spans)
     answer = np.where(occurrence == WRONG, WRONG, fillers.filler[occurrence])
     document = tokens.document[spans.starts]
     weight = 1 / np.maximum(np.bincount(fillers.document, minlength=len(tokens.documents)), 1)
-    return Contests(document, answer, weight[document], np.zeros(spans.size))
+    return Contests(document, answer, weight[document], offset)
 
 
-def by_overlap(fillers: Fillers, spans: Spans) -> Contests:
+def by_overlap(fillers: Fillers, spans: Spans, offset: Floats) -> Contests:
     """Each filler must beat the candidates that overlap it, and any other candidate stands alone.
 
     A marked occurrence is wanted for itself. Of those that only spell a value, any one will do.
@@ -37,7 +43,7 @@ def by_overlap(fillers: Fillers, spans: Spans) -> Contests:
         contest=np.where(rival == WRONG, alone, wanted[rival]),
         answer=np.where(occurrence == WRONG, WRONG, wanted[occurrence]),
         weight=np.where(rival == WRONG, 1, weights[rival]),
-        offset=np.zeros(spans.size),
+        offset=offset,
     )
 
 
@@ -49,5 +55,5 @@ def _occurrence(labelled: Spans, spans: Spans) -> Ints:
 def _first_overlap(labelled: Spans, spans: Spans) -> Ints:
     """The first labelled span that each span overlaps."""
     first = np.maximum.accumulate(labelled.ends).searchsorted(spans.starts, side="right")
-    overlaps = (first < labelled.size) & (labelled.starts.take(first, mode="clip") < spans.ends)
-    return np.where(overlaps, first, WRONG)
+    meets = (first < labelled.size) & (np.append(labelled.starts, 0)[first] < spans.ends)
+    return np.where(meets, first, WRONG)

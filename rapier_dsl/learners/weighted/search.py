@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.learners.weighted.contests import Standing
-from rapier_dsl.learners.weighted.tables import ALONE, Conjunction, Floats, Term, Tests, union
+from rapier_dsl.learners.weighted.tables import ALONE, Conjunction, Floats, Term, Tests, leaning, union
 from rapier_dsl.text.arrays import Ints, Mask
 
 MOST_TERMS = 3
@@ -14,14 +13,12 @@ BEAM = 4
 # How many single tests, and how many sets of alternatives, each conjunction is extended with.
 BRANCHES = 5
 LISTS = 2
-MOST_ALTERNATIVES = 8
 LEAST_SUPPORT = 2
 
 NEGATION_COST = 0.3
 ALTERNATIVE_COST = 1.0
 # The more choices went into a rule, the more it owes to luck: the ridge on its weight follows its cost.
 RIDGE = 0.8
-FEE = 1.0
 
 
 def cost(conjunction: Conjunction, costs: Floats) -> float:
@@ -42,7 +39,8 @@ class Lead(NamedTuple):
 class Search:
     """Searches a sample of the candidates."""
 
-    def __init__(self, tests: Tests, rows: Ints) -> None:
+    def __init__(self, tests: Tests, rows: Ints, fee: float = 1.0) -> None:
+        self._fee = fee
         self._rows = rows
         self._tests = tests
         table = tests.table(rows)
@@ -50,6 +48,7 @@ class Search:
         self._kept = np.flatnonzero(np.bincount(table.indices, minlength=table.shape[1]) >= LEAST_SUPPORT)
         self._table = table[:, self._kept]
         self._costs, self._families = tests.costs[self._kept], tests.families[self._kept]
+        self._leanings = tests.leanings[self._kept]
         self._by_test = table.tocsc()
         self._columns: dict[Term, Mask] = {}
 
@@ -62,30 +61,39 @@ class Search:
             found &= self._columns[term]
         return found
 
-    def leads(self, standing: Standing, seeds: Iterable[Conjunction]) -> list[Conjunction]:
-        """Promising conjunctions, best first: grown from nothing, and one step from each seed."""
-        slopes = np.stack([standing.pulls, standing.curvatures], axis=1).astype(np.float32)
-        found = [lead for seed in seeds for lead in self._extend(seed, slopes)]
+    def leads(
+        self, pulls: Floats, curvatures: Floats, seeds: Iterable[Conjunction], direction: int = 0
+    ) -> list[Conjunction]:
+        """Promising conjunctions, best first: grown from nothing, and one step from each seed.
+
+        With a direction, only those whose weights would have that sign.
+        """
+        slopes = np.stack([pulls, curvatures], axis=1).astype(np.float32)
+        found = [lead for seed in seeds for lead in self._extend(seed, slopes, direction)]
         beam: list[Conjunction] = [()]
         for _ in range(MOST_TERMS):
-            grown = [lead for parent in beam for lead in self._extend(parent, slopes)]
+            grown = [lead for parent in beam for lead in self._extend(parent, slopes, direction)]
             beam = _ranked(grown)[:BEAM]
             found += grown
         return _ranked(found)
 
-    def _extend(self, parent: Conjunction, slopes: Floats) -> Iterator[Lead]:
+    def _extend(self, parent: Conjunction, slopes: Floats, direction: int) -> Iterator[Lead]:
         rows = np.flatnonzero(self.column(parent))
         inside = slopes[rows]
         pulls, curvatures = np.ascontiguousarray((self._table[rows].T @ inside).T)
         total_pull, total_curvature = inside.sum(axis=0)
         costs = cost(parent, self._tests.costs) + self._costs
+        direction = direction or leaning(self._tests, parent)
         # A test that changes next to nothing would only repeat its parent.
         splits = (curvatures > 0) & (curvatures < 0.98 * total_curvature)
-        gains = np.where(splits, _gain(pulls, curvatures, costs), -np.inf)
-        terms = [*self._singles(gains, negated=False), *self._lists(splits, pulls, curvatures, costs)]
+        fits = splits & (pulls * direction >= 0) & (pulls * self._leanings >= 0)
+        gains = np.where(fits, self._gain(pulls, curvatures, costs), -np.inf)
+        terms = [*self._singles(gains, negated=False), *self._lists(fits, pulls, curvatures, costs)]
         if parent:
-            gains = _gain(total_pull - pulls, total_curvature - curvatures, costs + NEGATION_COST)
-            terms += self._singles(np.where(splits, gains, -np.inf), negated=True)
+            pulls = total_pull - pulls
+            fits = splits & (pulls * direction >= 0) & (pulls * self._leanings <= 0)
+            gains = self._gain(pulls, total_curvature - curvatures, costs + NEGATION_COST)
+            terms += self._singles(np.where(fits, gains, -np.inf), negated=True)
         for gain, term in terms:
             yield Lead(gain, tuple(sorted((*parent, term))))
 
@@ -95,11 +103,11 @@ class Search:
             yield float(gains[test]), Term((int(self._kept[test]),), negated)
 
     def _lists(
-        self, splits: Mask, pulls: Floats, curvatures: Floats, costs: Floats
+        self, fits: Mask, pulls: Floats, curvatures: Floats, costs: Floats
     ) -> Iterator[tuple[float, Term]]:
         """Sets of alternatives: within a family and a direction, the best run of the strongest tests."""
-        pays = _gain(pulls, curvatures, ALTERNATIVE_COST) > 0
-        tests = np.flatnonzero(splits & pays & (self._families != ALONE))
+        pays = self._gain(pulls, curvatures, ALTERNATIVE_COST) > 0
+        tests = np.flatnonzero(fits & pays & (self._families != ALONE))
         if not len(tests):
             return
         sides = 2 * self._families[tests] + (pulls[tests] > 0)
@@ -108,8 +116,8 @@ class Search:
         firsts = sides.searchsorted(sides)
         extra = np.arange(len(tests)) - firsts
         pull, curvature = _running(pulls[tests], firsts), _running(curvatures[tests], firsts)
-        gains = _gain(pull, curvature, costs[tests] + ALTERNATIVE_COST * extra)
-        gains[(extra == 0) | (extra >= MOST_ALTERNATIVES)] = 0
+        gains = self._gain(pull, curvature, costs[tests] + ALTERNATIVE_COST * extra)
+        gains[(extra == 0) | (extra >= self._tests.most_alternatives)] = 0
         for _ in range(LISTS):
             last = int(gains.argmax())
             if gains[last] <= 0:
@@ -117,10 +125,9 @@ class Search:
             yield float(gains[last]), Term(tuple(sorted(self._kept[tests[firsts[last] : last + 1]].tolist())))
             gains[sides == sides[last]] = 0
 
-
-def _gain(pulls: Floats, curvatures: Floats, costs: Floats | float) -> Floats:
-    """What one Newton step on a new rule's weight would gain, less the rule's cost."""
-    return pulls**2 / (2 * (curvatures + RIDGE * costs)) - FEE * costs
+    def _gain(self, pulls: Floats, curvatures: Floats, costs: Floats | float) -> Floats:
+        """What one Newton step on a new rule's weight would gain, less the fee for the rule."""
+        return pulls**2 / (2 * (np.maximum(curvatures, 0) + RIDGE * costs)) - self._fee * costs
 
 
 def _running(values: Floats, firsts: Ints) -> Floats:

@@ -1,76 +1,166 @@
 """Learns one slot: an `extract` rule that proposes, and `weigh` rules that choose."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.learners.examples import Fillers
-from rapier_dsl.learners.names import mentioned
-from rapier_dsl.learners.weighted import rivalry
+from rapier_dsl.learners.examples import Examples, Fillers
+from rapier_dsl.learners.options import Options
+from rapier_dsl.learners.weighted import given, rivalry
+from rapier_dsl.learners.weighted.contests import Contests
 from rapier_dsl.learners.weighted.evidence import Evidence
-from rapier_dsl.learners.weighted.fitting import fit
+from rapier_dsl.learners.weighted.fitting import MOST_RULES, Fit, fit, lenience
+from rapier_dsl.learners.weighted.given import Candidates
 from rapier_dsl.learners.weighted.phrasing import conditions
 from rapier_dsl.learners.weighted.proposing import fit_proposer
-from rapier_dsl.learners.weighted.writing import Namer, decimal, with_counts, word_class
-from rapier_dsl.syntax.nodes import ClassDef, Rule
-from rapier_dsl.text.arrays import Mask
+from rapier_dsl.learners.weighted.span_tests import SpanTests
+from rapier_dsl.learners.weighted.tables import Conjunction, Term, matching
+from rapier_dsl.learners.weighted.traits import Frame
+from rapier_dsl.learners.weighted.writing import decimal, with_counts
+from rapier_dsl.syntax.nodes import Kind, Ref, Rule
+from rapier_dsl.text.arrays import NO_SPANS, Mask
+
+# F1 is best served by answering at odds well under even.
+LENIENCE = 0.8
+# Few fillers cannot show that a known filler tends to be one again, so that is assumed.
+FEW_FILLERS = 50
+HUNCH = 3.0
+COUNT = True
+FEES = (0.5, 1.0)
+MARGIN = 99
+LOCAL = False
 
 
 class Task(NamedTuple):
+    """`usable` marks the tokens of the documents that are labelled for the slot, every filler located."""
+
     slot: str
     fillers: Fillers
     usable: Mask
     keeps_one: bool
 
+    @staticmethod
+    def of(examples: Examples, slot: str, keeps_one: bool) -> "Task":
+        fillers, usable = examples.slots[slot], examples.labelled["slot"].copy()
+        usable[fillers.document[np.setdiff1d(np.arange(fillers.count), fillers.filler)]] = False
+        usable[fillers.document[fillers.filler]] = True
+        return Task(slot, fillers, usable[examples.tokens.document] & examples.tokens.real, keeps_one)
 
-class Learned(NamedTuple):
-    classes: list[ClassDef]
-    rules: list[Rule]
+
+def learn_slot(evidence: Evidence, options: Options, task: Task) -> list[Rule]:
+    return _Slot(evidence, options, task).learn()
 
 
-def learn_slot(evidence: Evidence, most_rules: int, seed: int, task: Task) -> Learned:
-    slot, fillers, usable, keeps_one = task
-    tokens, cues = evidence.tokens, evidence.cues(slot)
-    shares = 1 / np.bincount(fillers.filler)[fillers.filler]
-    proposer = fit_proposer(tokens, cues, fillers.spans, shares, usable, seed)
-    spans = proposer.spans(usable)
-    spans = spans.take(~rivalry.is_echo(fillers, spans))
-    tests = evidence.tests(slot, cues, spans)
-    contests = (
-        rivalry.by_document(tokens, fillers, spans) if keeps_one else rivalry.by_overlap(fillers, spans)
-    )
-    model = fit(tests, contests, most_rules - 1, seed)
-    namer = Namer(evidence.stems[slot], set())
-    rules = [Rule("extract", (proposer.pattern(slot),), weight=decimal(model.base))]
-    rules += [
-        Rule(
-            "weigh", conditions(tests, conjunction, slot, partial(namer.name, weight)), weight=decimal(weight)
+class _Slot:
+    def __init__(self, evidence: Evidence, options: Options, task: Task) -> None:
+        self.evidence, self.options, self.task = evidence, options, task
+        self.tokens, self.slot, self.fillers = evidence.tokens, task.slot, task.fillers
+        self.cues = evidence.cues(task.slot)
+        self.given = given.rules_on(options.start, task.slot)
+
+    def learn(self) -> list[Rule]:
+        extract, candidates = self._propose()
+        budget = (self.options.max_rules or MOST_RULES) - 1
+        rejects, candidates = self._correct(candidates, budget // 3)
+        candidates = candidates.take(self._is_open(candidates))
+        contests = self._contests(candidates)
+        if not len(contests.right_rows):
+            return self._counted(rejects)
+        tests = self.evidence.tests(self.slot, self.cues, candidates.spans)
+        model = fit(
+            tests,
+            contests,
+            budget - len(rejects),
+            self.options.seed,
+            based=candidates.learned,
+            hunches=self._hunches(tests),
+            forbidden=self._forbidden("weigh", tests),
+            fee=float(np.interp(np.log(self.fillers.count), np.log([20, 200]), FEES)),
         )
-        for conjunction, weight in model.rules
-    ]
-    used = mentioned(rules)
-    classes = [
-        word_class(each.name, each.members, each.summary)
-        for each in evidence.lists(slot)
-        if each.name in used
-    ]
-    classes += namer.classes.values()
-    probe = evidence.probe(*classes)
-    proposals = probe.extracts(rules[0])[slot]
-    proposals = proposals.take(usable[proposals.starts])
-    matched = [
-        np.arange(proposals.size),
-        *(probe.weighs(rule, {slot: proposals})[slot] for rule in rules[1:]),
-    ]
-    scores = np.zeros(proposals.size)
-    for rule, rows in zip(rules, matched, strict=True):
-        scores[rows] += float(rule.weight or 0)
-    right = fillers.is_right(proposals)
-    return Learned(
-        classes,
-        [
-            with_counts(rule, tokens, proposals, rows, right, scores)
-            for rule, rows in zip(rules, matched, strict=True)
-        ],
-    )
+        rules = [self._rule("weigh", tests, *rule) for rule in model.rules]
+        if extract:
+            rules.insert(0, Rule("extract", extract.conditions, weight=decimal(self._base(model, contests))))
+        return self._counted(rules + rejects)
+
+    def _propose(self) -> tuple[Rule | None, Candidates]:
+        """The learned `extract`, unless the user has made it theirs, and all the slot's proposals."""
+        shares = 1 / np.bincount(self.fillers.filler)[self.fillers.filler]
+        usable = self.task.usable
+        proposer = fit_proposer(self.tokens, self.cues, self.fillers.spans, shares, usable, self.options.seed)
+        extract = Rule("extract", (proposer.pattern(self.slot),))
+        if not self.given:
+            return extract, Candidates.plain(proposer.spans(usable))
+        is_replaced = self.options.forbids(extract) and any(rule.kind == "extract" for rule in self.given)
+        spans = NO_SPANS if is_replaced else proposer.spans(usable)
+        candidates = given.beside_given(self.evidence.probe(), self.given, self.slot, spans)
+        return None if is_replaced else extract, candidates.take(usable[candidates.spans.starts])
+
+    def _correct(self, candidates: Candidates, most: int) -> tuple[list[Rule], Candidates]:
+        """Rules that reject the user's certain mistakes, and the candidates that they leave."""
+        right = self.fillers.is_right(candidates.spans)
+        if not (candidates.certain & ~right).any():
+            return [], candidates
+        tests = self.evidence.tests(self.slot, self.cues, candidates.spans)
+        mistaken = candidates.certain & ~right
+        found = given.corrections(tests, mistaken, right, most, self._forbidden("reject", tests))
+        kept = np.ones(candidates.spans.size, np.bool_)
+        for conjunction in found:
+            kept[matching(tests, conjunction, np.flatnonzero(kept))] = False
+        return [self._rule("reject", tests, conjunction) for conjunction in found], candidates.take(kept)
+
+    def _is_open(self, candidates: Candidates) -> Mask:
+        """The candidates whose fate weights can change, and that the labels call right or wrong."""
+        spans, certain = candidates.spans, candidates.spans.take(candidates.certain)
+        if self.task.keeps_one:
+            settled = np.isin(self.tokens.document[spans.starts], self.tokens.document[certain.starts])
+        else:
+            settled = rivalry.overlaps(certain, spans)
+        return ~settled & ~rivalry.is_echo(self.fillers, spans)
+
+    def _contests(self, candidates: Candidates) -> Contests:
+        if self.task.keeps_one and not (LOCAL and self.fillers.marked.all()):
+            return rivalry.by_document(self.tokens, self.fillers, candidates.spans, candidates.offset)
+        return rivalry.by_overlap(self.fillers, candidates.spans, candidates.offset)
+
+    def _hunches(self, tests: SpanTests) -> dict[Conjunction, float]:
+        known = self.evidence.known(self.slot)
+        if not known or self.fillers.count >= FEW_FILLERS or any(map(str.isdigit, "".join(known.members))):
+            return {}
+        return {(Term((test,)),): HUNCH for test in tests.fitting(Frame(inside=Ref(known.name)))}
+
+    def _base(self, model: Fit, contests: Contests) -> float:
+        """Where every document has an answer, nothing fixes the base. It is kept down all the same."""
+        best = np.full(contests.answer.max() + 1, -np.inf)
+        rows = contests.right_rows
+        np.maximum.at(best, contests.answer[rows], model.scores[rows] + contests.offset[rows])
+        best = best[np.isfinite(best)]
+        room = MARGIN + 8 / len(best) ** 0.5 - np.quantile(best, 0.05)
+        return model.base + min(LENIENCE, float(room)) + lenience(self.options.beta)
+
+    def _forbidden(self, kind: Kind, tests: SpanTests) -> Callable[[Conjunction], bool]:
+        return lambda conjunction: self.options.forbids(self._rule(kind, tests, conjunction))
+
+    def _rule(self, kind: Kind, tests: SpanTests, conjunction: Conjunction, weight: float = 0) -> Rule:
+        written = conditions(tests, conjunction, self.slot, allow_bare=kind == "weigh")
+        return Rule(kind, written, weight=decimal(weight) if weight else None)
+
+    def _counted(self, rules: list[Rule]) -> list[Rule]:
+        """Counted by the engine, with the word lists as they are written."""
+        if not rules or not COUNT:
+            return rules
+        probe = self.evidence.probe(*self.evidence.classes(rules))
+        own = probe.extracts(rules[0])[self.slot] if rules[0].kind == "extract" else NO_SPANS
+        candidates = given.beside_given(probe, self.given, self.slot, own)
+        candidates = candidates.take(self.task.usable[candidates.spans.starts])
+        proposals = {self.slot: candidates.spans}
+        matched = [
+            (
+                rule,
+                np.flatnonzero(candidates.learned)
+                if rule.kind == "extract"
+                else probe.weighs(rule, proposals)[self.slot],
+            )
+            for rule in rules
+        ]
+        return with_counts(self.tokens, candidates.spans, self.fillers.is_right(candidates.spans), matched)

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from rapier_dsl.learners.weighted.cues import HEADING, Cues
+from rapier_dsl.learners.weighted.cues import HEADING, LIST, Cues
 from rapier_dsl.learners.weighted.places import PLACES, Place
-from rapier_dsl.learners.weighted.tables import ALONE, columns, union
-from rapier_dsl.learners.weighted.traits import Trait
+from rapier_dsl.learners.weighted.tables import ALONE, Floats, columns, union
+from rapier_dsl.learners.weighted.traits import Frame, Trait
 from rapier_dsl.text.arrays import Ints, Mask, Spans, ranges
 from rapier_dsl.text.tokens import Tokens
 
 # The more values a key has, the likelier that one fits the labels by chance.
+LEAN = 1
 COSTS = {
+    LIST: 0.7,
     "is": 0.8,
     "at": 0.8,
     "class": 0.7,
@@ -24,13 +26,14 @@ COSTS = {
     "word": 1.2,
     HEADING: 1.19,
 }
-GROUP_DISCOUNT = 0.3
 LISTABLE = ("word", HEADING, "tag", "shape")
-WIDE = False
+GROUP_DISCOUNT = 0.2
 
 
 class SpanTests:
     """Implements `Tests`. The spans need be neither sorted nor distinct."""
+
+    most_alternatives = 5
 
     def __init__(
         self,
@@ -41,28 +44,37 @@ class SpanTests:
         places: Sequence[Place] = PLACES,
     ) -> None:
         self.tokens, self.cues, self.spans, self.traits, self.places = tokens, cues, spans, traits, places
-        self._tried = [np.flatnonzero(np.isin(cues.keys, sorted(place.keys))) for place in places]
-        self._by_token = {
-            place.keys: cues.by_token[:, tried] for place, tried in zip(places, self._tried, strict=True)
-        }
+        self._tried = [
+            np.flatnonzero(np.isin(cues.keys, sorted(place.keys)) & ~np.isnan(cues.leanings[:, place.kind]))
+            for place in places
+        ]
+        self._by_token = [cues.by_token[:, tried] for tried in self._tried]
         self._place = np.arange(len(places)).repeat([len(tried) for tried in self._tried])
         self._cue = np.concatenate(self._tried)
         self._by_trait = columns([trait.rows for trait in traits], spans.size)
         self._traits_by_row = self._by_trait.tocsr()
+        self.costs = np.append(self._cue_costs(), [trait.cost for trait in traits])
+        self.families = np.append(self._cue_families(), np.full(len(traits), ALONE))
+        kinds = np.array([place.kind for place in places])[self._place]
+        self.leanings = np.append(cues.leanings[self._cue, kinds], [trait.leaning for trait in traits]) * LEAN
 
-        cue_costs = np.array([COSTS[cue.key] - GROUP_DISCOUNT * (len(cue.values) > 1) for cue in cues.cues])
-        place_costs = np.array([place.cost for place in places])
-        self.costs = np.append(
-            cue_costs[self._cue] + place_costs[self._place], [trait.cost for trait in traits]
-        )
-        kind = np.array(
-            [LISTABLE.index(cue.key) if cue.key in LISTABLE else ALONE for cue in cues.cues], np.intp
-        )
-        listable = (kind[self._cue] != ALONE) & np.array([(place.is_one_token or (place.side != "every" and WIDE)) for place in places])[
-            self._place
+    def _cue_costs(self) -> Floats:
+        own = np.array([COSTS[cue.key] - GROUP_DISCOUNT * (len(cue.values) > 1) for cue in self.cues.cues])
+        return own[self._cue] + np.array([place.cost for place in self.places])[self._place]
+
+    def _cue_families(self) -> Ints:
+        """Alternatives are grown at single tokens only: over a window, they fit chance more than sense."""
+        kinds = [
+            LISTABLE.index(cue.key) if cue.key in LISTABLE and len(cue.values) == 1 else ALONE
+            for cue in self.cues.cues
         ]
-        families = np.where(listable, self._place * len(LISTABLE) + kind[self._cue], ALONE)
-        self.families = np.append(families, np.full(len(traits), ALONE))
+        kind = np.array(kinds, np.intp)[self._cue]
+        listable = (kind != ALONE) & np.array([place.is_one_token for place in self.places])[self._place]
+        return np.where(listable, self._place * len(LISTABLE) + kind, ALONE)
+
+    def fitting(self, frame: Frame) -> list[int]:
+        """The tests of the traits with that frame."""
+        return [len(self._cue) + number for number, trait in enumerate(self.traits) if trait.frame == frame]
 
     def trait(self, test: int) -> Trait | None:
         return self.traits[test - len(self._cue)] if test >= len(self._cue) else None
@@ -73,7 +85,7 @@ class SpanTests:
 
     def table(self, rows: Ints) -> csr_array:
         spans = self.spans.take(rows)
-        blocks = [self._block(place, spans) for place in self.places]
+        blocks = [self._block(spans, *each) for each in zip(self.places, self._by_token, strict=True)]
         return hstack([*blocks, self._traits_by_row[rows]], format="csr")
 
     def passes(self, tests: tuple[int, ...], rows: Ints) -> Mask:
@@ -89,10 +101,9 @@ class SpanTests:
         found: Mask = counts == ends - starts if place.side == "every" else counts > 0
         return found
 
-    def _block(self, place: Place, spans: Spans) -> csr_array:
+    def _block(self, spans: Spans, place: Place, by_token: csr_array) -> csr_array:
         starts, ends = place.runs(self.tokens, spans)
         lengths = ends - starts
-        by_token = self._by_token[place.keys]
         if place.is_one_token:
             # Position 0 is a boundary, at which no cue holds.
             return by_token[starts * lengths]

@@ -32,6 +32,9 @@ class Tests(Protocol):
     costs: Floats
     # Tests of one family may be alternatives in a term, as the words at one place are.
     families: Ints
+    most_alternatives: int
+    # 1 for a test that may only count for a candidate, -1 for one that may only count against, else 0.
+    leanings: Floats
 
     def table(self, rows: Ints) -> csr_array:
         """Ones where these candidates pass a test."""
@@ -43,7 +46,9 @@ class Tests(Protocol):
 class Matrix:
     """Tests whose whole table is at hand."""
 
-    def __init__(self, table: csr_array, costs: Floats, families: Ints) -> None:
+    def __init__(self, table: csr_array, costs: Floats, families: Ints, most_alternatives: int = 8) -> None:
+        self.most_alternatives = most_alternatives
+        self.leanings = np.zeros(len(costs))
         self.costs = costs
         self.families = families
         self._by_row = csr_array(table, dtype=np.float32)
@@ -69,6 +74,12 @@ def union(table: csc_array, numbers: Iterable[int]) -> Mask:
     for number in numbers:
         found[table.indices[table.indptr[number] : table.indptr[number + 1]]] = True
     return found
+
+
+def leaning(tests: Tests, conjunction: Conjunction) -> int:
+    """The sign that a rule's weight must have, or 0 for either."""
+    signs = (int(tests.leanings[term.tests[0]]) * (-1 if term.negated else 1) for term in conjunction)
+    return next(filter(None, signs), 0)
 
 
 def matching(tests: Tests, conjunction: Conjunction, rows: Ints) -> Ints:

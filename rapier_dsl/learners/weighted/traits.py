@@ -1,16 +1,17 @@
 """Tests of a candidate as a whole: its length, how early it stands, and the phrases that it lines up with."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.syntax.nodes import Anchor, Item, Pattern, Repeat, Test, Wildcard, sequence
+from rapier_dsl.syntax.nodes import Anchor, Item, Pattern, Ref, Repeat, Test, Wildcard, sequence
 from rapier_dsl.text.arrays import Ints, Mask, Spans, distinct, ranges
 from rapier_dsl.text.tokens import Tokens
 
 ANY = Wildcard()
 REST = Repeat(ANY, 0, None)
+MORE = Repeat(ANY, 1, None)
 TEXT_START = Item((Test("at", ("text_start",)),))
 TEXT_END = Item((Test("at", ("text_end",)),))
 LENGTHS = ((1, 1), (2, 2), (3, 3), (1, 2), *((least, None) for least in (2, 3, 4, 5, 7, 10, 15, 22)))
@@ -28,36 +29,57 @@ class Frame(NamedTuple):
     after: Pattern | None = None
 
 
+class Phrase(NamedTuple):
+    """A class or pattern, and its matches. With a leaning it is a list of this slot's or another's fillers."""
+
+    name: str
+    matches: Spans
+    leaning: int = 0
+
+
 class Trait(NamedTuple):
     """`rows` are the candidates that fit the frame."""
 
     frame: Frame
     cost: float
     rows: Ints
+    leaning: int = 0
 
 
-def traits(tokens: Tokens, spans: Spans, phrases: Mapping[Pattern, Spans]) -> list[Trait]:
-    """`spans` are the candidates, and `phrases` gives the matches of patterns and classes."""
+def traits(tokens: Tokens, spans: Spans, phrases: Iterable[Phrase]) -> list[Trait]:
+    """The traits that not all of the candidates have."""
     found = [Trait(frame, PLAIN_COST, np.flatnonzero(fits)) for frame, fits in _measures(tokens, spans)]
-    order = np.argsort(spans.keys(), kind="stable")
-    by_end = np.argsort(spans.ends, kind="stable")
-    keys, starts, ends = spans.keys()[order], spans.starts[order], spans.ends[by_end]
-    for pattern, matches in phrases.items():
-        found += [
-            Trait(Frame(inside=pattern), WHOLE_COST, order[_equal(keys, matches.keys())]),
-            Trait(Frame(before=pattern), PART_COST, order[_equal(starts, distinct(matches.ends))]),
-            Trait(Frame(after=pattern), PART_COST, by_end[_equal(ends, distinct(matches.starts))]),
-        ]
-        rows, reach = _pairs(starts, matches.starts)
-        opens = distinct(order[rows][spans.ends[order[rows]] > matches.ends[reach]])
-        rows, reach = _pairs(ends, matches.ends)
-        closes = distinct(by_end[rows][spans.starts[by_end[rows]] < matches.starts[reach]])
-        more = Repeat(ANY, 1, None)
-        found += [
-            Trait(Frame(inside=sequence(pattern, more)), PART_COST, opens),
-            Trait(Frame(inside=sequence(more, pattern)), PART_COST, closes),
-        ]
+    index = _Index(spans)
+    found += [trait for phrase in phrases for trait in _alignments(index, phrase)]
     return [trait for trait in found if len(trait.rows) < spans.size]
+
+
+class _Index:
+    """Finds the candidates that start or end at given places."""
+
+    def __init__(self, spans: Spans) -> None:
+        self.spans = spans
+        self._orders = [np.argsort(edges, kind="stable") for edges in spans]
+        self._edges = [edges[order] for edges, order in zip(spans, self._orders, strict=True)]
+
+    def pairs(self, places: Ints, at_end: bool) -> tuple[Ints, Ints]:
+        """Each candidate with that edge at one of the places, and beside it the index of the place."""
+        lows = self._edges[at_end].searchsorted(places)
+        counts = self._edges[at_end].searchsorted(places, side="right") - lows
+        return self._orders[at_end][ranges(lows, counts)], np.arange(len(places)).repeat(counts)
+
+
+def _alignments(index: _Index, phrase: Phrase) -> Iterator[Trait]:
+    pattern, (starts, ends), leaning = Ref(phrase.name), phrase.matches, phrase.leaning
+    rows, match = index.pairs(starts, at_end=False)
+    beyond = index.spans.ends[rows] - ends[match]
+    yield Trait(Frame(inside=pattern), WHOLE_COST, rows[beyond == 0], leaning)
+    yield Trait(Frame(inside=sequence(pattern, MORE)), PART_COST, distinct(rows[beyond > 0]))
+    rows, match = index.pairs(ends, at_end=True)
+    closes = distinct(rows[index.spans.starts[rows] < starts[match]])
+    yield Trait(Frame(inside=sequence(MORE, pattern)), PART_COST, closes)
+    yield Trait(Frame(before=pattern), PART_COST, index.pairs(distinct(ends), at_end=False)[0])
+    yield Trait(Frame(after=pattern), PART_COST, index.pairs(distinct(starts), at_end=True)[0])
 
 
 def _measures(tokens: Tokens, spans: Spans) -> Iterator[tuple[Frame, Mask]]:
@@ -66,8 +88,7 @@ def _measures(tokens: Tokens, spans: Spans) -> Iterator[tuple[Frame, Mask]]:
         inside = ANY if most == 1 else Repeat(ANY, least, most)
         yield Frame(inside=inside), (lengths >= least) & (lengths <= (most or lengths))
     lines = np.cumsum(tokens.line_start)
-    more = Repeat(ANY, 1, None)
-    yield Frame(inside=sequence(more, Anchor("^"), more)), lines[spans.ends - 1] > lines[spans.starts]
+    yield Frame(inside=sequence(MORE, Anchor("^"), MORE)), lines[spans.ends - 1] > lines[spans.starts]
     document = tokens.document[spans.starts]
     earlier = spans.starts - tokens.firsts[document]
     later = tokens.firsts[document + 1] - 1 - spans.ends
@@ -77,14 +98,3 @@ def _measures(tokens: Tokens, spans: Spans) -> Iterator[tuple[Frame, Mask]]:
         gap = Repeat(ANY, 0, depth)
         yield Frame(before=sequence(TEXT_START, gap)), (earlier > 0) & (earlier <= depth + 1)
         yield Frame(after=sequence(gap, TEXT_END)), (later > 0) & (later <= depth + 1)
-
-
-def _pairs(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """Every index into the ordered values paired with every index of an equal wanted value."""
-    lows = ordered.searchsorted(wanted)
-    counts = ordered.searchsorted(wanted, side="right") - lows
-    return ranges(lows, counts), np.arange(len(wanted)).repeat(counts)
-
-
-def _equal(ordered: Ints, wanted: Ints) -> Ints:
-    return _pairs(ordered, wanted)[0]

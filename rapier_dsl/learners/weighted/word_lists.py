@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.learners.weighted.cues import stands_alone
+from rapier_dsl.learners.weighted.cues import Leanings, stands_alone
 from rapier_dsl.learners.weighted.tables import Floats
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, among, distinct, ranges
 from rapier_dsl.text.phrases import Phrases
@@ -18,10 +18,19 @@ from rapier_dsl.text.tokens import Tokens
 
 # With fewer documents than this, sentences are left out in their place.
 FEWEST_DOCUMENTS = 8
+# The shares of its occurrences in which a word has a role.
 USUALLY = 0.4
 OFTEN = 0.15
+SOMETIMES = 0.075
 SELDOM = 0.03
+# How many times likelier, or less likely, than the average word a listed one must be to have the role.
 LIFT = 3
+MOST_OUTSIDERS = 300
+POSSIBLE = True
+MAYBE = True
+
+INSIDER = Leanings(first=1, last=1, some=1, every=1, before=-1, after=-1, earlier=0, later=0)
+OUTSIDER = Leanings(first=-1, last=-1, some=-1, before=1, after=1)
 
 # Decides membership from how many parts give a word the role and how many have the word at all.
 Criterion = Callable[[Floats, Floats], Mask]
@@ -34,12 +43,13 @@ class WordList(NamedTuple):
     summary: str
     members: list[str]
     found: Spans
+    leanings: Leanings = Leanings()
 
 
 def parts_of(tokens: Tokens) -> Ints:
     """For each token, the part of the text that is left out along with it."""
     if len(tokens.documents) >= FEWEST_DOCUMENTS:
-        return tokens.document.astype(np.intp)
+        return tokens.document
     return np.cumsum(tokens.sentence_start | tokens.line_start)
 
 
@@ -47,75 +57,93 @@ class _Tally:
     """How often each key has a role. A part counts once for a key, however often it repeats it."""
 
     def __init__(self, keys: Ints, parts: Ints) -> None:
-        pairs, self._pair, self._repeats = np.unique(
-            keys << 32 | parts, return_inverse=True, return_counts=True
-        )
+        pairs = keys << 32 | parts
+        pairs, self._pair, self._repeats = np.unique(pairs, return_inverse=True, return_counts=True)
         self._key = pairs >> 32
-        self._seen = np.bincount(self._key).astype(np.float64)
+        self.seen = np.bincount(self._key).astype(np.float64)
 
     def select(self, role: Mask, criterion: Criterion) -> tuple[Ints, Mask]:
         """The keys that meet the criterion, and the occurrences whose key does without their own part."""
         shares = np.bincount(self._pair, role) / self._repeats
         hits = np.bincount(self._key, shares)
-        held_out = criterion(hits[self._key] - shares, self._seen[self._key] - 1)
-        return np.flatnonzero(criterion(hits, self._seen)), held_out[self._pair]
+        held_out = criterion(hits[self._key] - shares, self.seen[self._key] - 1)
+        return np.flatnonzero(criterion(hits, self.seen)), held_out[self._pair]
 
 
 def _at_least(share: float) -> Criterion:
     return lambda hits, seen: hits > share * (seen + 0.5)
 
 
-def _at_most(share: float, fewest: int) -> Criterion:
+def _at_most(share: float, fewest: float) -> Criterion:
     return lambda hits, seen: (hits < share * seen) & (seen >= fewest)
 
 
 def word_lists(tokens: Tokens, name: str, fillers: Spans, at: Positions, parts: Ints) -> list[WordList]:
-    """Lists of single words, counted over the tokens `at`."""
+    """Lists of single words, counted over the tokens `at`. The first is the main one."""
+    tally = _Tally(tokens.words[at], parts[at])
     inside = distinct(ranges(fillers.starts, fillers.ends - fillers.starts))
-    rare = min(SELDOM, len(inside) / max(len(at), 1) / LIFT)
-    often = max(OFTEN, min(USUALLY, LIFT * len(fillers.starts) / max(len(at), 1)))
+    often = _at_least(min(max(OFTEN, LIFT * fillers.size / len(at)), USUALLY))
+    commonest = np.sort(tally.seen)[::-1][MOST_OUTSIDERS:].max(initial=1) + 1
+    hardly = _at_most(min(SELDOM, len(inside) / len(at) / LIFT), commonest)
     kinds = [
-        ("{}_word", "Words that are usually part of", inside, _at_least(USUALLY)),
-        ("maybe_{}_word", "Words that are sometimes part of", inside, _at_least(OFTEN / 2)),
-        ("not_{}_word", "Words that are hardly ever part of", inside, _at_most(rare, 2)),
-        ("common_not_{}_word", "Common words that are hardly ever part of", inside, _at_most(rare, 8)),
-        ("{}_first_word", "Words that often begin", fillers.starts, _at_least(often)),
-        ("{}_last_word", "Words that often end", fillers.ends - 1, _at_least(often)),
-        ("word_before_{}", "Words that often come just before", fillers.starts - 1, _at_least(often)),
-        ("word_after_{}", "Words that often come just after", fillers.ends, _at_least(often)),
+        ("{}_word", "Words that are usually part of", inside, _at_least(USUALLY), INSIDER),
+        (
+            "possible_{}_word",
+            "Words that are at least sometimes part of",
+            inside,
+            _at_least(SOMETIMES if MAYBE else 9),
+            INSIDER,
+        ),
+        ("not_{}_word", "Common words that are hardly ever part of", inside, hardly, OUTSIDER),
+        ("{}_first_word", "Words that often begin", fillers.starts, often, Leanings(first=1, before=-1)),
+        ("{}_last_word", "Words that often end", fillers.ends - 1, often, Leanings(last=1, after=-1)),
+        (
+            "word_before_{}",
+            "Words that often precede",
+            fillers.starts - 1,
+            often,
+            Leanings(before=1, first=-1, earlier=1),
+        ),
+        (
+            "word_after_{}",
+            "Words that often follow",
+            fillers.ends,
+            often,
+            Leanings(after=1, last=-1, later=1),
+        ),
     ]
-    tally = _Tally(tokens.words[at].astype(np.intp), parts[at])
     lists = []
-    for title, summary, role, criterion in kinds:
+    for title, summary, role, criterion, leanings in kinds:
         ids, found = tally.select(among(at, distinct(role)), criterion)
         members = sorted(filter(stands_alone, (tokens.vocabulary.words[word] for word in ids.tolist())))
-        lists.append(WordList(title.format(name), summary, members, Spans(at[found], at[found] + 1)))
-    return [listed for listed in lists if listed.members and listed.found.size]
+        spans = Spans(at[found], at[found] + 1)
+        lists.append(WordList(title.format(name), f"{summary} the {name}", members, spans, leanings))
+    return lists
 
 
 def filler_lists(tokens: Tokens, name: str, fillers: Spans, usable: Mask, parts: Ints) -> list[WordList]:
-    """Lists of whole fillers, counted over the `usable` tokens."""
+    """Lists of whole fillers, counted over the `usable` tokens. The first is the main one."""
     spellings = {_folded(tokens, *run): " ".join(tokens.text(*run).split()) for run in _runs(fillers)}
     spellings = {key: text for key, text in spellings.items() if words(text) == key and text.isprintable()}
-    if not spellings:
-        return []
     texts = list(spellings.values())
+    if not texts:
+        return []
     spans = Phrases([(text, None) for text in texts], exact=False).spans(tokens)
     spans = spans.take(usable[spans.starts])
     numbers = {key: number for number, key in enumerate(spellings)}
     keys = np.array([numbers[_folded(tokens, *run)] for run in _runs(spans)], np.intp)
     tally = _Tally(keys, parts[spans.starts])
-    kinds = [
-        ("known_{}", "Phrases that are usually", _at_least(USUALLY)),
-        ("possible_{}", "Phrases that are sometimes", _at_least(OFTEN / 2)),
+    kinds = [("known_{}", "usually", USUALLY), ("possible_{}", "at least sometimes", SOMETIMES)][
+        : 1 + POSSIBLE
     ]
     lists = []
-    for title, summary, criterion in kinds:
-        ids, found = tally.select(among(spans.keys(), fillers.keys()), criterion)
+    for title, how_often, share in kinds:
+        ids, found = tally.select(among(spans.keys(), fillers.keys()), _at_least(share))
+        summary = f"Phrases that are {how_often} the {name}"
         lists.append(
             WordList(title.format(name), summary, sorted(texts[key] for key in ids), spans.take(found))
         )
-    return [listed for listed in lists if listed.members]
+    return lists
 
 
 def _runs(spans: Spans) -> list[tuple[int, int]]:
