@@ -25,7 +25,9 @@ def bodies(clause: Clause, document: Variable, vocabulary: Vocabulary) -> list["
                 negations += [(goal, inner) for inner in _branches(goal.arguments[0], clause)]
             else:
                 goals.add(goal)
-        negated = [(goal, Goals(document, vocabulary).with_all(inner)) for goal, inner in negations]
+        negated: list[tuple[Term, Goals]] = [
+            (goal, Goals(document, vocabulary).with_all(inner)) for goal, inner in negations
+        ]
         found += _ways(goals, negated, clause)
         _check_count(len(found), clause)
     if not found:

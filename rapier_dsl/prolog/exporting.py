@@ -79,14 +79,14 @@ def _refusals(rule: CompiledRule) -> Iterator[Diagnostic]:
 class _ClauseWriter:
     def __init__(self, rule: CompiledRule, file: File, patterns: PatternWriter) -> None:
         self._rule, self._file, self._patterns = rule, file, patterns
-        self._is_scoped = rule.heading.scope is not None
+        self._is_scoped = rule.node.scope is not None
         self._text = PART if self._is_scoped else DOC
         self._variables: dict[str, Variable] = {}
 
     def clause(self, is_record: bool) -> Clause:
         node, heading = self._rule.node, self._rule.heading
         goals: list[Term] = []
-        if node.scope is not None and self._is_scoped:
+        if node.scope is not None:
             goals.append(compound("scope", DOC, self._patterns.scope(node.scope, self._file), PART))
         if node.kind in ADJUSTING:
             weight = "reject" if node.weight is None else node.weight
@@ -204,11 +204,11 @@ def _share(written: Written) -> float:
 
 
 def _neighbour(waiting: list[Written], bound: set[str]) -> list[Written]:
-    """A `next` from a known place to a labelled token, and the condition on that token."""
+    """A `next` from a known place to a named token, and the condition on that token."""
     tokens = {
-        each.node.label: each
+        each.node.label if isinstance(each.node, nodes.Labelled) else each.node.slot: each
         for each in waiting
-        if isinstance(each.node, nodes.Labelled) and isinstance(each.lowered, Match)
+        if isinstance(each.node, nodes.Labelled | nodes.Capture) and isinstance(each.lowered, Match)
         if each.lowered.pattern.width == 1 and not each.lowered.negated and _needs(each) <= bound
     }
     for each in waiting:

@@ -102,11 +102,9 @@ class _Builder:
         return Place(self._source, start.start, end.end, start.line)
 
     def _own_place(self, part: Any) -> Any:
-        return (
-            Place(self._source, part.start_pos, part.end_pos, part.line)
-            if isinstance(part, Token)
-            else part.place
-        )
+        if isinstance(part, Term):
+            return part.place
+        return Place(self._source, part.start_pos, part.end_pos, part.line)
 
     def read(self, tokens: list[Token]) -> Term:
         parser: Any = _parser().parse_interactive()
@@ -130,9 +128,9 @@ class _Builder:
             return rule_error(
                 "this clause ends too early", place, "Close its brackets, and finish its last goal."
             )
-        if token in ("'", '"'):
+        if token.type == "STRAY" and token[0] in "'\"":
             return rule_error(
-                "this quoted atom is never closed", place, f"Close it with {token} on its line."
+                "this quoted atom is never closed", place, f"Close it with {token[0]} on its line."
             )
         remedy = "Put commas between goals and a full stop after a clause. Quote a sign: '%'@Doc:P."
         if token in ("‘", "’", "“", "”"):

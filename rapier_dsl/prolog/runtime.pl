@@ -133,6 +133,7 @@ needs_facts(Doc, What) :-
     ( integer(Doc) -> true ; throw(error(domain_error(document_given_as_facts, Doc), context(What, _))) ).
 
 % A declared zone is each match of its pattern that lies inside no other.
+scope(Doc, document, Doc) :- !.
 scope(Doc, Name, part(Doc, Place)) :-
     zone_pattern(Name, Pattern), !,
     setof(P, matches(Doc, [label(zone, Pattern)], [zone=P]), Places),
@@ -185,7 +186,8 @@ advance(not_before(Pattern), Text, Starts, Ends) :- !,
 advance(not_after(Pattern), Text, Starts, Ends) :- !,
     advance(after(Pattern), Text, Starts, Unwanted), ord_subtract(Starts, Unwanted, Ends).
 advance(after(Pattern), text(Doc, First, Last), Starts, Ends) :- !,
-    Starts = [Earliest-_|_], last(Starts, Latest-_), width(Pattern, Width), Low is max(First, Earliest - Width),
+    Starts = [Earliest-_|_], last(Starts, Latest-_),
+    width(Pattern, Width), Low is max(First, Earliest - Width),
     findall(At-[], between(Low, Latest, At), Earlier),
     advance(Pattern, text(Doc, First, Last), Earlier, Reached),
     findall(At-Marks, (member(At-Marks, Starts), memberchk(At-_, Reached)), Ends).
@@ -205,7 +207,8 @@ more_rounds(Count, Pattern, Text, Starts, Seen, Ends) :-
 step(Word, Text, Start, End) :-
     atom(Word), step(token([word([Word])]), Text, Start, End).
 step(token(Tests), text(Doc, _, Last), At-Marks, Next-Marks) :-
-    At =< Last, \+ memberchk(stop(At), Marks), forall(member(Test, Tests), passes(Test, Doc, At)), Next is At + 1.
+    At =< Last, \+ memberchk(stop(At), Marks),
+    forall(member(Test, Tests), passes(Test, Doc, At)), Next is At + 1.
 step(line(start), text(Doc, _, Last), At-Marks, At-Marks) :-
     At =< Last, property(Doc, At, at(line_start)).
 step(line(end), text(Doc, First, _), At-Marks, At-Marks) :-
@@ -244,7 +247,6 @@ passes(Test, Doc, At) :- Test =.. [Key, Values], member(Value, Values), has(Key,
 
 has(length, Range, Doc, At) :- !,
     property(Doc, At, length(Length)), edges(Range, Low, High), between(Low, High, Length).
-has(in, document, _, _) :- !.
 has(in, Zone, Doc, At) :- !, scope(Doc, Zone, Part), inside(Part, At).
 has(class, Name, Doc, At) :-
     class(Name, _, Longest), !, text_of(Doc, Last), Low is max(1, At - Longest + 1), between(Low, At, Start),

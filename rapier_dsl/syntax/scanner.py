@@ -19,7 +19,8 @@ NUMBER = r"[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
 NAME = rf"(?:[A-Za-z_]|[^\x00-\x7f{_BLANK}])(?:\w|[^\x00-\x7f{_BLANK}])*+"
 BARE = rf'(?!\'[^\'\r\n\]|,]+\'[\s\]|,])[^{_BLANK}\[\]|,:"#/~(){{}}<>=‘‚“”„«»]++'
 _ESCAPE = r"\\[^\r\n]"
-_SET = rf"\[\^?+\]?+(?:{_ESCAPE}|[^\]\\\r\n])*+\]"
+# Bounded, so that a line of unclosed sets takes linear time.
+_SET = rf"\[\^?+\]?+(?:{_ESCAPE}|[^\]\\\r\n]){{0,200}}+\]"
 # A slash within [...] needs no backslash. The second form lets the compiler report an unclosed set.
 REGEX = rf"/(?:(?:{_ESCAPE}|{_SET}|[^/\[\\\r\n])++/|(?:{_ESCAPE}|[^/\\\r\n])++/)[A-Za-z]*"
 

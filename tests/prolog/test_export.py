@@ -51,9 +51,8 @@ def test_any_text_stays_an_atom(tmp_path):
     """
     program = with_facts(source, "' \\ % É \ud800 mod . 名 -|")
     goal = "forall(answer(1, A), (A = slot(S, P) -> atom_length(S, L), writeln(L-P) ; writeln(A)))"
-    assert swi.run(tmp_path, [program], goal) == [
-        ["category(-)", *(f"5-{at}" for at in range(1, 7)), "11-(7-8)"]
-    ]
+    (lines,) = swi.run(tmp_path, [program], goal)
+    assert lines == ["category(-)", "11-(7-8)", *(f"5-{at}" for at in range(1, 7))]
 
 
 @swi.needs_swipl
@@ -101,3 +100,9 @@ def test_the_command_converts_both_ways(tmp_path, monkeypatch):
         ["category('bill.txt',invoice).", "slot('bill.txt',payment,['Thirty'])."]
     ]
     assert rapier_dsl.load("c.rule")("Payment within 9 days").slots == {"payment": ["9"]}
+
+
+@pytest.mark.parametrize(("opening", "closing", "times"), [('("a" | "b" ', ")", 24), ("before(", ")", 48)])
+def test_the_deepest_patterns_convert_both_ways(opening, closing, times):
+    rules = rapier_dsl.compile(f'extract: <x: _> {opening * times}"a"{closing * times}')
+    assert from_prolog(to_prolog(rules)).statements[-1] == rules.tree.statements[-1]

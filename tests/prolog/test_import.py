@@ -105,6 +105,7 @@ def test_a_program_keeps_its_comments_and_drops_the_papers_definitions():
         ("a(D) :- x@D:P y@D:Q.", "y", "cannot stand here"),
         ("a(D) :- x@D:P, next(P, Q.", ".", "ends too early"),
         ("a(D) :- ‘x’@D:P.", "‘", "plain quote"),
+        ("a(D) :- 'x@D:P.", "'x@D:P.", "never closed"),
         ("a(D) :- x@D:P, !.", "!", "cannot convert the goal !/0"),
         ("a(D) :- W@D:P, numbr(W).", "numbr(W)", "Did you mean 'number'?"),
         ("a(D) :- W@D:P, tag(W, 'XX').", "tag(W, 'XX')", "unknown tag"),

@@ -1,17 +1,23 @@
 import logging
 from decimal import Decimal
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from lark import Lark
 
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.keywords import FUNCTIONS, MODIFIERS, RESERVED, STATEMENTS
 from rapier_dsl.syntax.leaves import children
 from rapier_dsl.syntax.nodes import Capture, Item, Labelled, Literal, Next, Ref, Repeat, Sequence, Wildcard
 from rapier_dsl.syntax.parser import parse, parse_conditions
-from rapier_dsl.syntax.tables import load_grammar
 
 SAMPLE = Path(__file__).with_name("sample.rule").read_text("utf-8")
+
+
+def grammar(name, **options):
+    """Built afresh: tables from the cache would report nothing."""
+    return Lark(files("rapier_dsl.grammar").joinpath(name).read_text("utf-8"), parser="lalr", **options)
 
 
 @pytest.mark.parametrize(
@@ -20,12 +26,12 @@ SAMPLE = Path(__file__).with_name("sample.rule").read_text("utf-8")
 def test_the_grammar_has_no_conflicts(name, start, caplog):
     # Lark raises on a reduce/reduce conflict, and logs a shift/reduce conflict when debugging.
     with caplog.at_level(logging.WARNING, logger="lark"):
-        load_grammar(name, start=start, debug=True)
+        grammar(name, start=start, debug=True)
     assert "conflict" not in caplog.text
 
 
 def test_the_keyword_lists_are_the_grammars():
-    words = {terminal.pattern.value for terminal in load_grammar("rules.lark", start="module").terminals}
+    words = {terminal.pattern.value for terminal in grammar("rules.lark", start="module").terminals}
     assert {word for word in words if word[0].isalpha()} == {*RESERVED, *FUNCTIONS, *MODIFIERS}
 
 
