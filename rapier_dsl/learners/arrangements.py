@@ -1,5 +1,6 @@
 """The ways in which a labelled record's values can be picked out of its text, one occurrence of each."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 from rapier_dsl.learners.examples import LocatedRecord
@@ -8,13 +9,14 @@ from rapier_dsl.learners.examples import LocatedRecord
 Layout = tuple[str, ...]
 MOST_ARRANGEMENTS = 200
 
-_Pick = tuple[int, int, str]
+# A start, an end and a field.
+Pick = tuple[int, int, str]
 
 
 def arrangements(record: LocatedRecord) -> list[tuple[Layout, tuple[int, ...]]]:
     """Each arrangement's layout, with the start and end of each value in turn. The tightest come first."""
     values = [(field, spans) for field, found in record.fields.items() for spans in found]
-    partial: list[tuple[_Pick, ...]] = [()]
+    partial: list[tuple[Pick, ...]] = [()]
     # The rarest values go first, since they best tell which occurrences of the others belong to them.
     for field, spans in sorted(values, key=lambda value: value[1].size):
         grown = {
@@ -24,7 +26,9 @@ def arrangements(record: LocatedRecord) -> list[tuple[Layout, tuple[int, ...]]]:
             if all(end <= other[0] or other[1] <= start for other in picks)
         }
         partial = sorted(grown, key=lambda picks: (picks[-1][1] - picks[0][0], picks))[:MOST_ARRANGEMENTS]
-    return [
-        (tuple(pick[2] for pick in picks), tuple(chain.from_iterable(pick[:2] for pick in picks)))
-        for picks in partial
-    ]
+    return list(map(arrangement, partial))
+
+
+def arrangement(picks: Iterable[Pick]) -> tuple[Layout, tuple[int, ...]]:
+    ordered = sorted(picks)
+    return tuple(pick[2] for pick in ordered), tuple(chain.from_iterable(pick[:2] for pick in ordered))
