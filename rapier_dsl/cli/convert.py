@@ -72,5 +72,10 @@ def _convert_rules(path: Path, output: Path, to: str, facts: tuple[str, ...], in
         rules = rapier_dsl.load(path)
         protect_inputs(output, rules.files)
         out.write(prolog.to_prolog(rules))
+        if rules.program.select != "all" and (rules.slots or rules.record_fields):
+            tell(
+                "The program answers as `rapier run --all` does: it keeps overlapping spans, "
+                "and ignores one, last and value types."
+            )
         if facts:
             out.writelines(prolog.to_facts(rules, inputs.documents(facts)))

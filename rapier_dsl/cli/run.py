@@ -11,9 +11,12 @@ import rapier_dsl
 from rapier_dsl.cli.inputs import Inputs, input_options, parallel_options, progress, protect_inputs
 from rapier_dsl.cli.outputs import is_file, output_format, output_option
 from rapier_dsl.files import replacing
-from rapier_dsl.formats import reading
-from rapier_dsl.formats.writers import FORMATS, Writer
+from rapier_dsl.formats import reading, writers
+from rapier_dsl.formats.writers import Writer, Writes
 from rapier_dsl.parallel import Parallel, extraction
+from rapier_dsl.rules import Rules
+
+FORMATS = (*writers.FORMATS, "html")
 
 
 @click.command(short_help="Apply rules to documents.")
@@ -25,7 +28,7 @@ from rapier_dsl.parallel import Parallel, extraction
     "--format",
     "result_format",
     type=click.Choice(FORMATS, case_sensitive=False),
-    help="By default: a table on a terminal, csv for a .csv file, and otherwise jsonl.",
+    help="By default: a table on a terminal, csv or html by the output's name, and otherwise jsonl.",
 )
 @click.option(
     "--with-text", is_flag=True, help="Include the text, so that corrected results can be learned from."
@@ -52,7 +55,7 @@ def command(
     protect_inputs(output, [*(paths or ["-"]), *rules.files])
     on_terminal = str(output) == "-" and sys.stdout.isatty()
     chosen = result_format or output_format(output, FORMATS, "table" if on_terminal else "jsonl")
-    writer = Writer(chosen, extraction.layout_of(rules), with_text)
+    writer = _writer(chosen, rules, with_text)
     # A bar would be torn by results on the same terminal.
     with replacing(output) as out, progress("Extracting", not on_terminal) as update:
         pieces = reading.pieces(sources, evolve(inputs.options, labels=False), update)
@@ -67,3 +70,12 @@ def command(
                 for fault in outcome.faults:
                     inputs.fault(fault)
         inputs.require_some(done)
+        out.write(writer.footer())
+
+
+def _writer(format: str, rules: Rules, with_text: bool) -> Writes:
+    if format == "html":
+        from rapier_dsl.tools.report.page import RunReport
+
+        return RunReport(rules)
+    return Writer(format, extraction.layout_of(rules), with_text)

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
 
 from attrs import frozen
 
@@ -19,6 +20,16 @@ UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 WIDEST_COLUMN = 40
 
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+class Writes(Protocol):
+    """A form of output: a header, each batch's text, and a footer."""
+
+    @property
+    def needs_text(self) -> bool: ...
+    def header(self, to_file: bool) -> str: ...
+    def encode(self, batch: Iterable[Data]) -> str: ...
+    def footer(self) -> str: ...
 
 
 @frozen
@@ -51,6 +62,9 @@ class Writer:
         return (
             lines if lines.isascii() else UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", lines)
         )
+
+    def footer(self) -> str:
+        return ""
 
 
 def _csv(rows: Iterable[Sequence[str]]) -> str:

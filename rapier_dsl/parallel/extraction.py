@@ -9,7 +9,7 @@ from rapier_dsl.errors import RapierError
 from rapier_dsl.formats import reading
 from rapier_dsl.formats.items import Piece, Unparsed, parsed
 from rapier_dsl.formats.sheets import Layout
-from rapier_dsl.formats.writers import Writer
+from rapier_dsl.formats.writers import Writes
 from rapier_dsl.parallel import Parallel
 from rapier_dsl.rules import Rules
 from rapier_dsl.text.documents import Document
@@ -35,7 +35,7 @@ def layout_of(rules: Rules) -> Layout:
 
 
 def extract(
-    rules: Rules, pieces: Iterable[Piece], writer: Writer, parallel: Parallel, all: bool
+    rules: Rules, pieces: Iterable[Piece], writer: Writes, parallel: Parallel, all: bool
 ) -> Generator[Outcome, None, None]:
     return parallel.map(partial(_extract_chunk, rules, writer, all), _chunks(pieces))
 
@@ -59,7 +59,7 @@ def _size(piece: Piece) -> int:
     return piece.size if isinstance(piece, Unparsed) else 0
 
 
-def _extract_chunk(rules: Rules, writer: Writer, all: bool, chunk: list[Piece]) -> Outcome:
+def _extract_chunk(rules: Rules, writer: Writes, all: bool, chunk: list[Piece]) -> Outcome:
     outcome = Outcome()
 
     def report(error: RapierError) -> None:

@@ -106,6 +106,16 @@ def test_the_table_shows_controls_as_text(rapier, write):
     ]
 
 
+def test_a_page_is_the_same_from_workers_and_keeps_text_as_text(rapier, write):
+    write("b.txt", "who: <script>alert(1)</script>")
+    assert rapier("run", "a.rule", "a.txt", "b.txt", "-o", "out.html", "-j2").exit_code == 0
+    page = Path("out.html").read_text()
+    assert page == rapier("run", "a.rule", "a.txt", "b.txt", "--format", "html").stdout
+    assert "&lt;script&gt;alert" in page
+    assert "<script>alert" not in page
+    assert page.rstrip().endswith("</html>")
+
+
 def test_any_text_is_written_as_one_valid_line(rapier, write):
     text = "a\u2028b\x9b\ud83d\x7f"
     rapier("run", "a.rule", write("a.jsonl", json.dumps({"text": text})), "--with-text", "-o", "out.jsonl")
