@@ -1,7 +1,8 @@
 """Steps 2 and 3 of turning matches into answers: overlaps, then `one` and `last`."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from rapier_dsl.text.tokens import Tokens
 
 # Each field of a record, with the start and end of each of its spans.
 Fields = dict[str, list[tuple[int, int]]]
+
+_BLOCK = 4
 
 
 def without_overlaps(program: Program, slots: dict[str, SlotProposals]) -> dict[str, Ints]:
@@ -114,22 +117,48 @@ def distinct_records(records: ProposedRecords, tally: Tally) -> dict[int, int | 
 
 class _TakenRecords:
     def __init__(self) -> None:
-        # For each set of fields that a taken record has: the records whose field covers each token.
-        self._covering: dict[frozenset[str], defaultdict[tuple[str, int], set[int]]] = {}
+        self._fields: dict[int, Fields] = {}
+        # For each set of fields that a taken record has: the records whose field touches each block of text.
+        self._touching: dict[frozenset[str], defaultdict[tuple[str, int], list[int]]] = {}
 
     def offer(self, row: int, fields: Fields) -> int | None:
         """Take the record, or name one that overlaps it in every field that they share."""
-        tokens = {field: [at for span in spans for at in range(*span)] for field, spans in fields.items()}
-        for names, covering in self._covering.items():
-            shared = [
-                [covering[field, at] for at in tokens[field] if (field, at) in covering]
-                for field in names & tokens.keys()
-            ]
-            for rival in sorted(set().union(*min(shared, key=lambda sets: sum(map(len, sets)), default=[]))):
-                if all(any(rival in rows for rows in sets) for sets in shared):
-                    return rival
-        covering = self._covering.setdefault(frozenset(fields), defaultdict(set))
-        for field, positions in tokens.items():
-            for at in positions:
-                covering[field, at].add(row)
+        for names, touching in self._touching.items():
+            if (rival := self._rival(fields, sorted(names & fields.keys()), touching)) is not None:
+                return rival
+        self._fields[row] = fields
+        touching = self._touching.setdefault(frozenset(fields), defaultdict(list))
+        for field, spans in fields.items():
+            for block in _blocks(spans):
+                touching[field, block].append(row)
         return None
+
+    def _rival(
+        self, fields: Fields, shared: list[str], touching: dict[tuple[str, int], list[int]]
+    ) -> int | None:
+        def crowding(field: str) -> int:
+            start, end = fields[field][0]
+            return len(touching.get((field, start // _BLOCK), ())) + (end - start) // _BLOCK
+
+        if not shared:
+            return None
+        field = min(shared, key=crowding)
+        for block in _blocks(fields[field]):
+            for rival in touching.get((field, block), ()):
+                if all(_any_overlap(fields[name], self._fields[rival][name]) for name in shared):
+                    return rival
+        return None
+
+
+def _blocks(spans: list[tuple[int, int]]) -> Iterator[int]:
+    for start, end in spans:
+        yield from range(start // _BLOCK, (end - 1) // _BLOCK + 1)
+
+
+def _any_overlap(spans: list[tuple[int, int]], others: list[tuple[int, int]]) -> bool:
+    """Each list is sorted and free of overlaps."""
+    for start, end in spans:
+        before = bisect_left(others, (end, 0))
+        if before and others[before - 1][1] > start:
+            return True
+    return False

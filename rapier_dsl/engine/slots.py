@@ -51,7 +51,9 @@ def propose_spans(
 
 def _thin(program: Program, views: Views, rivals: list[_Found]) -> None:
     """Among rivals that only length tells apart, avoid listing a flood of overlapping spans."""
-    if any(rule.heading.weight is not None or slot in program.adjusted for rule, slot, _ in rivals):
+    rules = {rule for rule, _, _ in rivals}
+    scores_differ = len(rules) > 1 and any(rule.heading.weight is not None for rule in rules)
+    if scores_differ or any(slot in program.adjusted for _, slot, _ in rivals):
         return
     flooded = False
     for rule, _, parts in rivals:

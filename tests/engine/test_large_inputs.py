@@ -12,6 +12,7 @@ NUMBERS = "7 " * SIZE
     ("source", "count"),
     [
         ("extract: <x: [is: number]+>", 1),
+        ("extract +1: <x: [is: number]+>", 1),
         ("extract in line: <x: [is: number]+>", 1),
         ("extract: <x: [is: number]+ [is: number]* [length: 1]+>", 1),
         ("extract: <x: [is: number]{1,1000}>", 100),
@@ -47,6 +48,11 @@ def test_other_documents_survive_one_that_explodes():
     results = rules.pipe(["1", "2", NUMBERS, "3"], all=True, on_error=errors.append)
     assert [result.slots["x"] for result in results] == [["1"], ["2"], ["3"]]
     assert len(errors) == 1
+
+
+def test_many_long_records_that_overlap():
+    rules = rapier_dsl.compile('record dose: <amount: [is: number]+> <unit: "mg">')
+    assert len(rules("7 " * 30_000 + "mg").records) == 1
 
 
 def test_many_records_that_share_a_field():
