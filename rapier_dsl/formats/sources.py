@@ -24,10 +24,7 @@ class Source:
     id: str
     sidecar: Path | None = None
     folder: Path | None = None
-
-    @property
-    def is_standard_input(self) -> bool:
-        return self.id == STANDARD_INPUT and self.folder is None
+    is_standard_input: bool = False
 
     @property
     def name(self) -> str:
@@ -51,7 +48,7 @@ def find(paths: Sequence[str | os.PathLike[str]]) -> list[Source]:
     for name in given:
         path = Path(name)
         if name == STANDARD_INPUT:
-            sources.append(Source(path, name))
+            sources.append(Source(path, "stdin", is_standard_input=True))
         elif path.is_dir():
             sources += _folder(path, alone=len(given) == 1)
         elif not path.exists():

@@ -41,7 +41,7 @@ def test_json_lines_from_a_file_or_standard_input(rapier):
     [result] = lines(rapier("run", "a.rule", "a.txt").stdout)
     assert list(result) == ["id", "slots", "spans", "records", "categories"]
     assert (result["id"], result["slots"]) == ("a.txt", {"who": ["Zoë Li"], "total": ["1,250.50"]})
-    assert lines(rapier("run", "a.rule", input=BILL).stdout) == [result | {"id": "-"}]
+    assert lines(rapier("run", "a.rule", input=BILL).stdout) == [result | {"id": "stdin"}]
 
 
 def test_labels_in_the_input_are_neither_copied_nor_checked(rapier, write):
