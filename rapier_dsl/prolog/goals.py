@@ -72,6 +72,10 @@ class Goals:
     def add(self, goal: Term) -> None:
         if not isinstance(goal, Compound):
             raise goal.error("this is not a goal", "To test for a word, write word@Doc:P.")
+        if goal.signature == "\\+/1":
+            raise goal.error(
+                "cannot convert a negation inside another", "Rewrite the clause with one level of negation."
+            )
         if not (goal.signature == "true/0" or self._add_placing(goal) or self._add_testing(goal)):
             known = [*_GOALS, *KEYS["is"].choices, *self.vocabulary.classes, *self.vocabulary.categories]
             remedy = f"{did_you_mean(goal.name, set(known) - {goal.name})} {_SUMMARY}"

@@ -297,10 +297,6 @@ def _expected(stop: _Stop) -> str:
         return "a pattern"
     if "NAME" in expected:
         expected -= {"STRING", "one", "last"}
-    # An LALR state also lists what may follow the same construct elsewhere.
-    expected -= set(_CLOSERS.values()) - {_CLOSERS.get(stop.opener)}
-    if stop.opener:
-        expected.discard(END)
     *others, last = sorted(_TERMINALS.get(terminal, f"'{terminal}'") for terminal in expected)
     return f"{', '.join(others)} or {last}" if others else last
 

@@ -105,8 +105,8 @@ def _acts_as_keyword(token: Token, choices: Container[str]) -> bool:
 def _feed(parser: Any, token: Token) -> Any:
     try:
         return parser.feed_token(token)
-    except UnexpectedToken as error:
+    except UnexpectedToken:
         spellings = {name: text for text, name in _terminals().items()}
         raise UnexpectedTokenError(
-            token, frozenset(spellings.get(name, name) for name in error.expected)
+            token, frozenset(spellings.get(name, name) for name in parser.accepts())
         ) from None

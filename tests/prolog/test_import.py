@@ -116,6 +116,7 @@ def test_a_program_keeps_its_comments_and_drops_the_papers_definitions():
         ("a(D, F) :- x@D:P.", "F", "no goal gives 'F' a value"),
         ("a(D) :- x@D:P, next(P, Q), next(Q, P).", "a(D) :- x@D:P, next(P, Q), next(Q, P)", "can never hold"),
         (r"a(D) :- \+ (x@D:P, y@D:Q).", r"\+ (x@D:P, y@D:Q)", "cannot convert this negation"),
+        (r"a(D) :- \+ (W@D:P, W \= x).", r"W \= x", "inside another"),
         ("a(D).", "a(D)", "holds of every document"),
         ("a(D) :- a(D).", "a(D)", "cycle"),
         ("offer+([thank, you]).", "offer+([thank, you])", "training example"),

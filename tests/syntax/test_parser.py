@@ -44,6 +44,7 @@ def test_the_examples_in_messages_parse():
     [
         ('"a"?@x', Labelled(Repeat(Literal("a"), 0, 1), "x")),
         ('"a"@x?', Repeat(Labelled(Literal("a"), "x"), 0, 1)),
+        ("_@a in", Sequence((Labelled(Wildcard(), "a"), Ref("in")))),
         ("_{,3}", Repeat(Wildcard(), 0, 3)),
         ("_{2,}", Repeat(Wildcard(), 2, None)),
         ("next(a, b)", Next("a", 1, 1, "b")),
