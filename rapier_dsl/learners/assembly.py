@@ -34,7 +34,7 @@ def assemble(
         Comment(comments=(heading,)),
         *_imports(edition.own, carried + fresh),
         *_widened(template, start, carried),
-        *(each for each in fresh if isinstance(each, Select)),
+        *(each for each in fresh if isinstance(each, Select) and not start.is_changed_by(each)),
     ]
     sections = [
         [each for each in opening if isinstance(each, Use) or not start.forbids(each)],

@@ -10,7 +10,7 @@ from rapier_dsl.learners import names
 from rapier_dsl.learners.edition import Edition
 from rapier_dsl.learners.fingerprints import HALF, subject
 from rapier_dsl.syntax.diagnostics import RuleError
-from rapier_dsl.syntax.nodes import Module, Rule, Statement, Use
+from rapier_dsl.syntax.nodes import Module, Rule, Select, Statement, Template, Use
 
 # The one fault that learning can mend: a `weigh` or `reject` written for proposals yet to be learned.
 AWAITS_PROPOSALS = "has nothing to act on:"
@@ -42,6 +42,14 @@ class Start:
             return True
         return about in self.lost_subjects and self._targets.issuperset(names.targets(statement))
 
+    def is_changed_by(self, select: Select) -> bool:
+        """Whether it would alter the answers of `extract` rules that were written without a `select`."""
+        if any(isinstance(statement, Select) for statement in self.edition.learned):
+            return False
+        rules = [each for each in self.edition.own + self.imported if isinstance(each, Rule)]
+        slots = {slot for rule in rules if rule.kind == "extract" for slot in names.targets(rule)}
+        return len(slots) > (select.mode == "exclusive")
+
     def carried(self, relearned: Collection[str]) -> list[Statement]:
         """The untouched learned statements that must stay.
 
@@ -66,7 +74,10 @@ class Start:
 
     def _checked(self) -> list[Statement]:
         """Report the file's errors now, at their own places, and not after the long work of learning."""
-        module = Module(tuple(self.edition.own + self.edition.inlined))
+        # A learned template is left out, since the next one will declare the person's slots too.
+        module = Module(
+            (*self.edition.own, *(each for each in self.edition.inlined if not isinstance(each, Template)))
+        )
         compilation = Compilation(module, "<rules>", self.edition.base, self.path)
         try:
             compilation.program()

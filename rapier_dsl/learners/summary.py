@@ -21,13 +21,13 @@ def summary(training: Training, estimate: Estimate | None) -> Iterator[str]:
     labels = _labels_a_target(training.examples)
     yield from _table(labels, learned, own, estimate)
     if estimate:
-        total = len(training.examples.documents)
         yield (
-            f"Precision, recall and F1 are from a trial that learned from {estimate.trained:,} documents and was "
-            f"scored on {estimate.scores.documents:,} that it had not seen. Rules from all {total:,} tend to do better."
+            f"Accuracy is from a trial: rules from {estimate.trained:,} documents, "
+            f"scored on {estimate.scores.documents:,} held out from them."
         )
+        yield f"Rules from all {len(training.examples.documents):,} tend to do better."
         if own:
-            yield "Your own rules took part in the trial, and flatter it if they were fitted to these documents."
+            yield "Your own rules took part, and flatter the trial if they were fitted to these documents."
     if bare := [printable(name) for name in labels if not learned[name] + own[name]]:
         yield f"No rule was learned for {', '.join(bare)}: label more examples, or try another --method."
     yield from _unused(training.examples)

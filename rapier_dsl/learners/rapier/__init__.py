@@ -1,0 +1,95 @@
+"""RAPIER (Califf and Mooney): certain `extract` rules, generalized bottom-up from the labelled fillers."""
+
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from attrs import evolve
+
+from rapier_dsl.learners.examples import Examples
+from rapier_dsl.learners.options import FEATURES, Options, no_notice, no_progress
+from rapier_dsl.learners.rapier.beam import PRESETS
+from rapier_dsl.learners.rapier.classes import Classes
+from rapier_dsl.learners.rapier.compression import Entry, compress
+from rapier_dsl.learners.rapier.coverage import Coverage
+from rapier_dsl.learners.rapier.elements import no_class
+from rapier_dsl.learners.rapier.labels import Labels
+from rapier_dsl.learners.rapier.search import Search
+from rapier_dsl.learners.rapier.seeds import Seeds
+from rapier_dsl.learners.rapier.writing import Writer, counts_remark
+from rapier_dsl.probe import Probe
+from rapier_dsl.syntax.nodes import ClassDef, Comment, Module, Rule, Select, Statement
+from rapier_dsl.text.arrays import NOWHERE, Positions, distinct
+
+MOST_ERRORS = 0.5
+
+
+class Learned(NamedTuple):
+    """`leftover` counts the seeds that no rule subsumes. Each matches only its own document."""
+
+    rules: list[Rule]
+    classes: list[ClassDef]
+    leftover: int
+
+
+def learn(examples: Examples, options: Options) -> Module:
+    # In the paper every match is an answer.
+    statements: list[Statement] = [Select("all")]
+    classes: list[Statement] = []
+    portable = evolve(options, progress=no_progress, notice=no_notice, map=map)
+    learned = options.map(partial(learn_slot, examples, portable), examples.slots)
+    for done, (slot, each) in enumerate(zip(examples.slots, learned, strict=True), 1):
+        seeds = examples.slots[slot].spans.size
+        heading = f"{slot}: no rule covers {each.leftover:,} of {seeds:,} labelled occurrences"
+        statements.append(Comment(comments=(heading,), blank_before=True))
+        statements += each.rules
+        classes += each.classes
+        options.progress(slot, done, len(examples.slots))
+        if each.leftover:
+            options.notice(f"{heading}. Those seeds were left out.")
+    return Module((*statements, *(evolve(each, blank_before=True) for each in classes)))
+
+
+def learn_slot(examples: Examples, options: Options, slot: str) -> Learned:
+    tokens, fillers = examples.tokens, examples.slots[slot]
+    probe = Probe(tokens, options.definitions, options.base)
+    usable = tokens.real & examples.labelled["slot"][tokens.document]
+    coverage = Coverage(probe, usable)
+    labels = Labels(tokens, fillers, _found_by_user(probe, options.start, slot))
+    features = FEATURES[: FEATURES.index(options.features) + 1]
+    declared = [each.name for each in options.start.statements if isinstance(each, ClassDef)]
+    classes = Classes(tokens, coverage, declared, "wordnet" in features)
+    preset = PRESETS[options.preset]
+    preset = evolve(preset, error_rate=min(preset.error_rate * options.beta**2, MOST_ERRORS))
+    search = Search(coverage, labels, preset, classes if declared or "wordnet" in features else no_class)
+    seeds = Seeds(tokens, "tags" in features, "lines" in features)
+    base = compress(search, seeds.seed, Random(f"{options.seed} {slot}".encode(errors="replace")))
+    chosen = _strongest([entry for entry in base if entry.draft], options.max_rules)
+    writer = Writer(slot)
+    drafts = [entry.draft for entry in chosen if entry.draft]
+    rules = [
+        evolve(writer.rule(draft), remark=counts_remark(slot, draft, probe, fillers, usable))
+        for draft in drafts
+    ]
+    covered = {positive for entry in chosen for positive in entry.covered}
+    return Learned(rules, writer.classes, len(labels.positives) - len(covered))
+
+
+def _found_by_user(probe: Probe, start: Module, slot: str) -> Positions:
+    rules = (each for each in start.statements if isinstance(each, Rule))
+    found = (probe.extracts(rule) for rule in rules if rule.kind == "extract" and rule.weight is None)
+    return distinct(np.concatenate([NOWHERE, *(spans[slot].keys() for spans in found if slot in spans)]))
+
+
+def _strongest(entries: list[Entry], most: int | None) -> list[Entry]:
+    """Those that cover most come first. A limit keeps those that each add most to the ones before."""
+    if most is not None and len(entries) > most:
+        chosen: list[Entry] = []
+        covered: set[int] = set()
+        for _ in range(most):
+            chosen.append(max(entries, key=lambda entry: len(entry.covered - covered)))
+            entries = [entry for entry in entries if entry is not chosen[-1]]
+            covered |= chosen[-1].covered
+        entries = chosen
+    return sorted(entries, key=lambda entry: -len(entry.covered))

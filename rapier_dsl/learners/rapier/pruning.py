@@ -1,0 +1,45 @@
+"""Drops the constraints that two parents happened to share and that a rule does as well without."""
+
+from collections.abc import Iterator
+
+from rapier_dsl.learners.rapier.beam import Candidate, value
+from rapier_dsl.learners.rapier.elements import ANY, Draft, Element, Pattern
+from rapier_dsl.learners.rapier.search import MOST_MATCHES, Search
+
+
+def pruned(search: Search, best: Candidate) -> Candidate:
+    """Tries each element in turn, from the outer edge of each context inwards."""
+    for part in ("after", "before", "filler"):
+        for index in reversed(range(len(getattr(best.draft, part)))):
+            while better := next(_improvements(search, best, part, index), None):
+                best = better
+    return best
+
+
+def _improvements(search: Search, best: Candidate, part: str, index: int) -> Iterator[Candidate]:
+    pattern: Pattern = getattr(best.draft, part)
+    for element in _loosened(pattern[index]) if index < len(pattern) else ():
+        draft = Draft(**best.draft._asdict() | {part: (*pattern[:index], element, *pattern[index + 1 :])})
+        draft = Draft(_trimmed(draft.before), draft.filler, _trimmed(draft.after))
+        if search.coverage.effort(draft.filler) > MOST_MATCHES:
+            continue
+        judged = search.judged(draft)
+        right, wrong = search.labels.count(judged.right), len(judged.wrong)
+        new = best._replace(value=value(right, wrong, draft.size), right=right, wrong=wrong, draft=draft)
+        if new.value < best.value and new.is_acceptable(search.preset):
+            yield new
+
+
+def _loosened(element: Element) -> Iterator[Element]:
+    """Without a place, or without the tags of words that it names anyway."""
+    for place in sorted(element.places):
+        yield element._replace(places=element.places - {place})
+    if element.words and element.tags:
+        yield element._replace(tags=ANY)
+
+
+def _trimmed(context: Pattern) -> Pattern:
+    """Without the outer elements that rule nothing out."""
+    while context and (context[-1].length or context[-1] == Element()):
+        context = context[:-1]
+    return context
