@@ -187,7 +187,9 @@ def with_phrases(texts, options):
             for at in range(len(run) - size + 1)
         }
     )
-    phrases = random.Random(0).sample(seen, 100_000)
+    # spaCy splits a few words, such as "cannot", in a phrase but not in capitals.
+    split = {word for word, parts in spacy.blank("en").tokenizer.rules.items() if len(parts) > 1}
+    phrases = random.Random(0).sample([each for each in seen if split.isdisjoint(each.split())], 100_000)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "phrases.txt")
         path.write_text("\n".join(phrases))

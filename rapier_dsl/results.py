@@ -114,8 +114,8 @@ _Evidence = tuple[tuple[str, ...], float | None]
 
 def _evidence(tally: Tally, rows: Ints) -> list[_Evidence]:
     """Each row's rules and, unless it is certain, its score."""
-    scores = np.where(tally.certain[rows], None, tally.score[rows] / 1000).tolist()  # type: ignore[call-overload]
-    return list(zip(tally.origins(rows), scores, strict=True))
+    scored = zip(tally.origins(rows), tally.certain[rows].tolist(), tally.score[rows].tolist(), strict=True)
+    return [(rules, None if certain else score / 1000) for rules, certain, score in scored]
 
 
 def _spans(

@@ -22,7 +22,7 @@ from rapier_dsl.trace import Trace
 Input = str | Document | Mapping[str, Any]
 
 # A batch holds about this many characters. A stream's first is small, so that a result comes soon.
-_FIRST_BATCH, _FULL_BATCH = 1 << 16, 1 << 20
+_FIRST_BATCH, _FULL_BATCH = 1 << 16, 1 << 21
 _COST_OF_A_DOCUMENT = 64
 
 

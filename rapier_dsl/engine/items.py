@@ -47,11 +47,13 @@ class Item(Pattern):
         """Positions off either end of the view fail, as its boundaries do."""
         if self in view.cache or view.size < SMALL_VIEW or len(at) * DENSE > view.size:
             return self.mask(view).take(at, mode="clip")
-        return self._test(view, view.in_batch(np.minimum(np.maximum(at, 0), view.size - 1)))
+        return self._test(view, view.in_batch(at))
 
     def _test(self, view: View, at: Ints | None) -> Mask:
         tokens = view.tokens
-        passed = (tokens.real if at is None else tokens.real[at]) if self._needs_token else None
+        passed = (
+            (tokens.real if at is None else tokens.real.take(at, mode="clip")) if self._needs_token else None
+        )
         for checks, negated in self.constraints:
             met = None
             for check in checks:
@@ -97,6 +99,9 @@ class Run(Pattern):
     def reach(self, view: View, at: Ints, sign: Sign) -> Ints:
         """How many tokens it can take from each position."""
         most = self.most
+        if self.item is ANY and most is not None:
+            edges = view.firsts[view.unit[at] + (sign > 0)]
+            return np.minimum(edges - at - 1 if sign > 0 else at - edges, most)
         if most is not None and len(at) * most * DENSE < view.size and (self.item, 1) not in view.cache:
             steps = np.arange(most) if sign > 0 else np.arange(-1, -most - 1, -1)
             passed = self.item.holds(view, (at[:, None] + steps).ravel()).reshape(-1, most)

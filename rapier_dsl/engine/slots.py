@@ -41,7 +41,9 @@ def propose_spans(
         for rivals in [[each for slot in found.values() for each in slot]] if exclusive else found.values():
             _thin(program, views, rivals)
     slots = {slot: _pooled(views, each) for slot, each in found.items()}
-    proposed = {slot: Proposed(proposals.spans) for slot, proposals in slots.items()}
+    proposed = {
+        slot: Proposed(proposals.spans) for slot, proposals in slots.items() if slot in program.adjusted
+    }
     for slot, proposals in slots.items():
         if rules := program.adjustments.get(slot):
             rules = [rule for rule in possible(rules, views) if rule.supplied <= slots.keys()]

@@ -168,7 +168,7 @@ class ScopedView(View):
         return order[ranges(offsets[at], counts[at])], counts[at]
 
     def in_batch(self, at: Ints) -> Ints:
-        return self._base[at]
+        return self._base.take(at, mode="clip")
 
     def column(self, values: Mask) -> Mask:
         return values[self._base]
