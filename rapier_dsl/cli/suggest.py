@@ -58,7 +58,7 @@ def command(
     protect_inputs(output, [*(paths or ["-"]), *known, *rules.files])
     if not force and str(output) != "-" and output.is_file() and output.stat().st_size:
         raise InputError(
-            f"{printable(str(output))} exists, and may hold your corrections. Write to another file, or add --force."
+            f"{printable(str(output))} exists and may hold corrections. Name another, or add --force."
         )
     writer = Writer(
         result_format or output_format(output, FORMATS, "jsonl"), layout_of(rules), with_text=True
