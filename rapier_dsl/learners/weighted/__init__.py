@@ -9,8 +9,9 @@ from rapier_dsl.learners.library import imports
 from rapier_dsl.learners.options import Options, no_notice, no_progress
 from rapier_dsl.learners.template import template_for
 from rapier_dsl.learners.weighted.evidence import Evidence
+from rapier_dsl.learners.weighted.rivalry import are_exclusive
 from rapier_dsl.learners.weighted.slots import Task, learn_slot
-from rapier_dsl.syntax.nodes import Module, Rule, Statement
+from rapier_dsl.syntax.nodes import Module, Rule, Select, Statement
 
 
 def learn(examples: Examples, options: Options) -> Module:
@@ -31,4 +32,5 @@ def learn_slots(examples: Examples, options: Options) -> list[Statement]:
     for done, learned in enumerate(options.map(partial(learn_slot, evidence, portable), tasks)):
         options.progress(tasks[done].slot, done + 1, len(tasks))
         rules += [evolve(rule, blank_before=not number) for number, rule in enumerate(learned)]
-    return [*rules, *evidence.classes(rules)]
+    select = [Select("exclusive")] if are_exclusive([task.fillers for task in tasks]) else []
+    return [*select, *rules, *evidence.classes(rules)]

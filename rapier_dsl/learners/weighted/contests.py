@@ -15,8 +15,6 @@ from rapier_dsl.learners.weighted.tables import Floats
 from rapier_dsl.text.arrays import Ints, Mask
 
 WRONG = -1
-# At 1 an answer's best candidate is all that matters; towards 0, all its candidates matter alike.
-FOCUS = 1.0
 # Scores are cut off here, so that their exponentials stay finite.
 EXTREME = 60.0
 
@@ -73,9 +71,9 @@ class Contests:
         totals = 1 + np.bincount(self.contest, strengths)
         chances = strengths / totals[self.contest]
         answer, answer_weights = self._answers
-        right = strengths[self.right_rows] ** FOCUS
+        right = strengths[self.right_rows]
         right_totals = np.bincount(answer, right)
-        loss = self._stakes @ np.log(totals) - answer_weights @ np.log(right_totals) / FOCUS
+        loss = self._stakes @ np.log(totals) - answer_weights @ np.log(right_totals)
         expected = self._row_stakes * chances
         pulls = -expected
         pulls[self.right_rows] += right * (answer_weights / right_totals)[answer]

@@ -21,9 +21,10 @@ HEADING = "heading"
 LIST = "list"
 FLAGS = {
     "is": ("number", "letters", "capitalized", "upper", "lower", "punct", "joined", "unknown"),
-    "at": ("line_start", "line_end", "sentence_start", "sentence_end", "paragraph_start"),
     "length": ("1", "2", "3", "4", "5"),
 }
+OPENINGS = ("line_start", "sentence_start", "paragraph_start")
+CLOSINGS = ("line_end", "sentence_end")
 TAG_GROUPS = (
     "NN NNS NNP NNPS",
     "NN NNS",
@@ -84,7 +85,9 @@ class Cues:
     def __init__(self, cues: list[Cue], table: csc_array) -> None:
         self.cues = cues
         self.keys = np.array([cue.key for cue in cues], np.str_)
-        self.leanings = np.array([cue.leanings for cue in cues], np.float64).reshape(len(cues), -1)
+        self.leanings = np.array([cue.leanings for cue in cues], np.float64).reshape(
+            -1, len(Leanings._fields)
+        )
         self.by_cue = table
         self.by_token = table.tocsr()
 
@@ -107,8 +110,11 @@ class Cues:
 
 
 def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
-    """The cues that need neither labels nor classes. A value seen in only one part of the text is left out."""
+    """The cues that need neither labels nor classes, less the values seen in only one part of the text."""
     flags = [Cue(key, (value,)) for key, values in FLAGS.items() for value in values]
+    # That the token before ends a line says no more than that the filler opens one.
+    flags += [Cue("at", (value,), Leanings(first=0, some=0, before=0, earlier=0)) for value in OPENINGS]
+    flags += [Cue("at", (value,), Leanings(last=0, some=0, after=0, later=0)) for value in CLOSINGS]
     flags += [Cue("tag", tuple(group.split())) for group in TAG_GROUPS]
     found = {cue: KEYS[cue.key].build(cue.values).where(tokens) for cue in flags}
     real, texts, folded = np.flatnonzero(tokens.real), tokens.vocabulary.texts, tokens.vocabulary.words
@@ -121,7 +127,7 @@ def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
             Cues.at(found, tokens.size),
             _valued("word", tokens.words, word, real, parts),
             _valued(HEADING, tokens.words, word, np.flatnonzero(tokens.line_start), parts),
-            _valued("tag", tokens.tags, TAGS.__getitem__, real, parts),
+            _valued("tag", tokens.tags, _word_tag, real, parts),
             _valued("shape", tokens.ids, lambda number: _plain_shape(texts[number]), real, parts),
         ]
     )
@@ -130,6 +136,11 @@ def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
 def stands_alone(word: str) -> bool:
     """Whether the word, written in a rule, is read back as itself. A lone clitic, for one, may not be."""
     return word.isprintable() and words(word) == (word,)
+
+
+def _word_tag(number: int) -> str:
+    """Nothing for a mark, which reads better as itself."""
+    return TAGS[number] if TAGS[number][:1].isalpha() else ""
 
 
 def _plain_shape(text: str) -> str:

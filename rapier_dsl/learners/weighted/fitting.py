@@ -32,7 +32,6 @@ WRONG_PER_RIGHT = 3
 BASE_RIDGE = 0.02
 POWER = 0.7
 FINAL_SAMPLE = 2
-SIMPLIFY = True
 MOST_RULES = 50
 
 
@@ -112,8 +111,7 @@ class _Model:
                     break
                 self.prune(round(SLACK * most_rules))
         self.resample(FINAL_SAMPLE)
-        if SIMPLIFY:
-            self.offer_parts()
+        self.offer_parts()
         # The quadratic model holds for a few removals at a time.
         while len(self.rules) > most_rules:
             self.prune(max(most_rules, round(0.85 * len(self.rules)) - 1))

@@ -1,4 +1,4 @@
-"""Fits a slot's `extract` rule: the few plain conditions that nearly every filler meets and most runs fail."""
+"""Fits a slot's `extract` rule: a few plain gates that nearly every filler passes and most runs fail."""
 
 from typing import NamedTuple
 
@@ -16,10 +16,10 @@ from rapier_dsl.text.tokens import Tokens
 
 SAMPLE = 6000
 MOST_GATES = 7
-LONGEST = 200
 USUAL_LENGTH = 0.99
 # The share of fillers worth losing to cut the proposals by a factor of e, and what one more gate must save.
 WORTH = 0.012
+FLOOD = 0.002
 GATE_COST = 0.0015
 # Fewer proposals a token than this save no time worth having.
 FEW_PROPOSALS = 0.2
@@ -113,7 +113,7 @@ def fit_proposer(
         lost, removed = np.moveaxis(np.stack([total - passing, passing]), 2, 0)
         saved = -np.log1p(-removed / (total[1] + FEW_PROPOSALS))
         risk = lost + UNSEEN * removed / (total[1] + 1e-9) / shares.sum()
-        gains = np.where(allowed, WORTH * saved - risk - GATE_COST * tests.costs, 0)
+        gains = np.where(allowed, WORTH * saved + FLOOD * removed - risk - GATE_COST * tests.costs, 0)
         negated, test = map(int, np.unravel_index(gains.argmax(), gains.shape))
         if gains[negated, test] <= 0:
             break
@@ -136,7 +136,7 @@ def _longest(fillers: Spans) -> int:
     """The rare giant is given up, and the fewer the fillers the more room is left for longer ones."""
     lengths = fillers.ends - fillers.starts
     usual = int(np.quantile(lengths, USUAL_LENGTH, method="higher"))
-    return min(LONGEST, usual + round(usual * min(0.5, 2 / fillers.size**0.5)))
+    return usual + round(usual * min(0.5, 2 / fillers.size**0.5))
 
 
 def _gate(tests: SpanTests, test: int, negated: bool) -> Gate:

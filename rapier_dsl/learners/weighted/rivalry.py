@@ -1,5 +1,7 @@
 """Sets a slot's candidates against each other the way that selection will."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from rapier_dsl.learners.examples import Fillers
@@ -7,6 +9,8 @@ from rapier_dsl.learners.weighted.contests import WRONG, Contests
 from rapier_dsl.learners.weighted.tables import Floats
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among
 from rapier_dsl.text.tokens import Tokens
+
+STRAY_OVERLAPS = 0.01
 
 
 def is_echo(fillers: Fillers, spans: Spans) -> Mask:
@@ -17,6 +21,15 @@ def is_echo(fillers: Fillers, spans: Spans) -> Mask:
 def overlaps(labelled: Spans, spans: Spans) -> Mask:
     """Which spans overlap any of the labelled ones, which are sorted."""
     return _first_overlap(labelled, spans) != WRONG
+
+
+def are_exclusive(slots: Collection[Fillers]) -> bool:
+    """Whether several slots are all marked with offsets, and next to none of their spans overlap."""
+    if len(slots) < 2 or not all(fillers.marked.all() for fillers in slots):
+        return False
+    keys = np.sort(np.concatenate([fillers.spans.keys() for fillers in slots]))
+    starts, ends = Spans.from_keys(keys)
+    return bool(np.mean(starts[1:] < np.maximum.accumulate(ends)[:-1]) <= STRAY_OVERLAPS)
 
 
 def by_document(tokens: Tokens, fillers: Fillers, spans: Spans, offset: Floats) -> Contests:

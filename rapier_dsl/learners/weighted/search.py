@@ -15,15 +15,16 @@ BRANCHES = 5
 LISTS = 2
 LEAST_SUPPORT = 2
 
+TERM_COST = 0.5
 NEGATION_COST = 0.3
-ALTERNATIVE_COST = 1.0
+ALTERNATIVE_COST = 1.3
 # The more choices went into a rule, the more it owes to luck: the ridge on its weight follows its cost.
 RIDGE = 0.8
 
 
 def cost(conjunction: Conjunction, costs: Floats) -> float:
     """The log-likelihood that a rule must gain to be worth its place."""
-    return sum(
+    return TERM_COST * max(len(conjunction) - 1, 0) + sum(
         max(costs[test] for test in term.tests)
         + NEGATION_COST * term.negated
         + ALTERNATIVE_COST * (len(term.tests) - 1)
@@ -82,7 +83,7 @@ class Search:
         inside = slopes[rows]
         pulls, curvatures = np.ascontiguousarray((self._table[rows].T @ inside).T)
         total_pull, total_curvature = inside.sum(axis=0)
-        costs = cost(parent, self._tests.costs) + self._costs
+        costs = cost(parent, self._tests.costs) + TERM_COST * bool(parent) + self._costs
         direction = direction or leaning(self._tests, parent)
         # A test that changes next to nothing would only repeat its parent.
         splits = (curvatures > 0) & (curvatures < 0.98 * total_curvature)

@@ -23,13 +23,14 @@ from rapier_dsl.text.arrays import NO_SPANS, Mask
 
 # F1 is best served by answering at odds well under even.
 LENIENCE = 0.8
+# A slot that keeps one value gives at most one wrong one, however many stand.
+BEST_LENIENCE = 0.7
 # Few fillers cannot show that a known filler tends to be one again, so that is assumed.
 FEW_FILLERS = 50
 HUNCH = 3.0
 COUNT = True
-FEES = (0.5, 1.0)
-MARGIN = 99
-LOCAL = False
+FEES = (0.5, 1.2)
+MARGIN = 1
 
 
 class Task(NamedTuple):
@@ -119,7 +120,7 @@ class _Slot:
         return ~settled & ~rivalry.is_echo(self.fillers, spans)
 
     def _contests(self, candidates: Candidates) -> Contests:
-        if self.task.keeps_one and not (LOCAL and self.fillers.marked.all()):
+        if self.task.keeps_one and not self.fillers.marked.all():
             return rivalry.by_document(self.tokens, self.fillers, candidates.spans, candidates.offset)
         return rivalry.by_overlap(self.fillers, candidates.spans, candidates.offset)
 
@@ -135,8 +136,9 @@ class _Slot:
         rows = contests.right_rows
         np.maximum.at(best, contests.answer[rows], model.scores[rows] + contests.offset[rows])
         best = best[np.isfinite(best)]
+        usual = LENIENCE + BEST_LENIENCE * (self.task.keeps_one and self.fillers.marked.all())
         room = MARGIN + 8 / len(best) ** 0.5 - np.quantile(best, 0.05)
-        return model.base + min(LENIENCE, float(room)) + lenience(self.options.beta)
+        return model.base + min(usual, float(room)) + lenience(self.options.beta)
 
     def _forbidden(self, kind: Kind, tests: SpanTests) -> Callable[[Conjunction], bool]:
         return lambda conjunction: self.options.forbids(self._rule(kind, tests, conjunction))

@@ -13,7 +13,6 @@ from rapier_dsl.text.arrays import Ints, Mask, Spans, ranges
 from rapier_dsl.text.tokens import Tokens
 
 # The more values a key has, the likelier that one fits the labels by chance.
-LEAN = 1
 COSTS = {
     LIST: 0.7,
     "is": 0.8,
@@ -22,11 +21,11 @@ COSTS = {
     "in": 0.7,
     "shape": 1.0,
     "length": 1.2,
-    "tag": 1.2,
+    "tag": 1.3,
     "word": 1.2,
     HEADING: 1.19,
 }
-LISTABLE = ("word", HEADING, "tag", "shape")
+LISTABLE = ("word", HEADING, "shape")
 GROUP_DISCOUNT = 0.2
 
 
@@ -56,7 +55,7 @@ class SpanTests:
         self.costs = np.append(self._cue_costs(), [trait.cost for trait in traits])
         self.families = np.append(self._cue_families(), np.full(len(traits), ALONE))
         kinds = np.array([place.kind for place in places])[self._place]
-        self.leanings = np.append(cues.leanings[self._cue, kinds], [trait.leaning for trait in traits]) * LEAN
+        self.leanings = np.append(cues.leanings[self._cue, kinds], [trait.leaning for trait in traits])
 
     def _cue_costs(self) -> Floats:
         own = np.array([COSTS[cue.key] - GROUP_DISCOUNT * (len(cue.values) > 1) for cue in self.cues.cues])

@@ -30,7 +30,7 @@ class Frame(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """A class or pattern, and its matches. With a leaning it is a list of this slot's or another's fillers."""
+    """A class or pattern, and its matches. One with a leaning lists this slot's or another's fillers."""
 
     name: str
     matches: Spans

@@ -4,7 +4,7 @@ A list made from every document would look perfect on those documents. So while 
 each part of the text sees the lists that the other parts would have made.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -26,11 +26,16 @@ SELDOM = 0.03
 # How many times likelier, or less likely, than the average word a listed one must be to have the role.
 LIFT = 3
 MOST_OUTSIDERS = 300
-POSSIBLE = True
-MAYBE = True
+NEARBY = 4
 
 INSIDER = Leanings(first=1, last=1, some=1, every=1, before=-1, after=-1, earlier=0, later=0)
 OUTSIDER = Leanings(first=-1, last=-1, some=-1, before=1, after=1)
+OPENER = Leanings(first=1, before=-1)
+CLOSER = Leanings(last=1, after=-1)
+LEADER = Leanings(before=1, first=-1, earlier=1)
+FOLLOWER = Leanings(after=1, last=-1, later=1)
+EARLIER = Leanings(before=1, earlier=1)
+LATER = Leanings(after=1, later=1)
 
 # Decides membership from how many parts give a word the role and how many have the word at all.
 Criterion = Callable[[Floats, Floats], Mask]
@@ -74,6 +79,11 @@ def _at_least(share: float) -> Criterion:
     return lambda hits, seen: hits > share * (seen + 0.5)
 
 
+def _notably(average: float) -> Criterion:
+    """Well above the share of all tokens that have the role."""
+    return _at_least(min(max(OFTEN, LIFT * average), USUALLY * (1 + average)))
+
+
 def _at_most(share: float, fewest: float) -> Criterion:
     return lambda hits, seen: (hits < share * seen) & (seen >= fewest)
 
@@ -81,44 +91,40 @@ def _at_most(share: float, fewest: float) -> Criterion:
 def word_lists(tokens: Tokens, name: str, fillers: Spans, at: Positions, parts: Ints) -> list[WordList]:
     """Lists of single words, counted over the tokens `at`. The first is the main one."""
     tally = _Tally(tokens.words[at], parts[at])
-    inside = distinct(ranges(fillers.starts, fillers.ends - fillers.starts))
-    often = _at_least(min(max(OFTEN, LIFT * fillers.size / len(at)), USUALLY))
-    commonest = np.sort(tally.seen)[::-1][MOST_OUTSIDERS:].max(initial=1) + 1
-    hardly = _at_most(min(SELDOM, len(inside) / len(at) / LIFT), commonest)
-    kinds = [
-        ("{}_word", "Words that are usually part of", inside, _at_least(USUALLY), INSIDER),
-        (
-            "possible_{}_word",
-            "Words that are at least sometimes part of",
-            inside,
-            _at_least(SOMETIMES if MAYBE else 9),
-            INSIDER,
-        ),
-        ("not_{}_word", "Common words that are hardly ever part of", inside, hardly, OUTSIDER),
-        ("{}_first_word", "Words that often begin", fillers.starts, often, Leanings(first=1, before=-1)),
-        ("{}_last_word", "Words that often end", fillers.ends - 1, often, Leanings(last=1, after=-1)),
-        (
-            "word_before_{}",
-            "Words that often precede",
-            fillers.starts - 1,
-            often,
-            Leanings(before=1, first=-1, earlier=1),
-        ),
-        (
-            "word_after_{}",
-            "Words that often follow",
-            fillers.ends,
-            often,
-            Leanings(after=1, last=-1, later=1),
-        ),
-    ]
     lists = []
-    for title, summary, role, criterion, leanings in kinds:
+    for title, summary, role, criterion, leanings in _kinds(fillers, tally.seen, len(at)):
         ids, found = tally.select(among(at, distinct(role)), criterion)
         members = sorted(filter(stands_alone, (tokens.vocabulary.words[word] for word in ids.tolist())))
         spans = Spans(at[found], at[found] + 1)
         lists.append(WordList(title.format(name), f"{summary} the {name}", members, spans, leanings))
     return lists
+
+
+def _kinds(fillers: Spans, seen: Floats, size: int) -> Iterator[tuple[str, str, Ints, Criterion, Leanings]]:
+    """Each kind of list: its name and summary, the tokens that have its role, and how it is chosen and used."""
+    starts, ends = fillers
+    inside = distinct(ranges(starts, ends - starts))
+    yield "{}_word", "Words that are usually part of", inside, _at_least(USUALLY), INSIDER
+    yield "possible_{}_word", "Words that can be part of", inside, _at_least(SOMETIMES), INSIDER
+    commonest = np.sort(seen)[::-1][MOST_OUTSIDERS:].max(initial=1) + 1
+    hardly = _at_most(min(SELDOM, len(inside) / size / LIFT), commonest)
+    yield "not_{}_word", "Common words that are hardly ever part of", inside, hardly, OUTSIDER
+    often = _notably(fillers.size / size)
+    yield "{}_first_word", "Words that often begin", starts, often, OPENER
+    yield "{}_last_word", "Words that often end", ends - 1, often, CLOSER
+    yield "word_before_{}", "Words that often stand just before", starts - 1, often, LEADER
+    yield "word_after_{}", "Words that often stand just after", ends, often, FOLLOWER
+    widths = np.full(fillers.size, NEARBY)
+    earlier = np.setdiff1d(ranges(starts - NEARBY, widths), inside)
+    later = np.setdiff1d(ranges(ends, widths), inside)
+    yield (
+        "cue_before_{}",
+        "Words that often stand a little before",
+        earlier,
+        _notably(len(earlier) / size),
+        EARLIER,
+    )
+    yield "cue_after_{}", "Words that often stand a little after", later, _notably(len(later) / size), LATER
 
 
 def filler_lists(tokens: Tokens, name: str, fillers: Spans, usable: Mask, parts: Ints) -> list[WordList]:
@@ -133,13 +139,11 @@ def filler_lists(tokens: Tokens, name: str, fillers: Spans, usable: Mask, parts:
     numbers = {key: number for number, key in enumerate(spellings)}
     keys = np.array([numbers[_folded(tokens, *run)] for run in _runs(spans)], np.intp)
     tally = _Tally(keys, parts[spans.starts])
-    kinds = [("known_{}", "usually", USUALLY), ("possible_{}", "at least sometimes", SOMETIMES)][
-        : 1 + POSSIBLE
-    ]
+    kinds = [("known_{}", "are usually", USUALLY), ("possible_{}", "can be", SOMETIMES)]
     lists = []
     for title, how_often, share in kinds:
         ids, found = tally.select(among(spans.keys(), fillers.keys()), _at_least(share))
-        summary = f"Phrases that are {how_often} the {name}"
+        summary = f"Phrases that {how_often} the {name}"
         lists.append(
             WordList(title.format(name), summary, sorted(texts[key] for key in ids), spans.take(found))
         )
