@@ -60,6 +60,12 @@ _FIRST_RULES = (
     "VB VB PREV1OR2WD n't",
     "VB VB PREVTAG TO",
 )
+# These apply whatever tags a word is known to take: the lexicon has "call" and "calls" only as verbs.
+_SURE_RULES = tuple(
+    f"{change} PREVWD {word}"
+    for change in ("VB NN", "VBP NN", "VBZ NNS")
+    for word in ("The", "the", "a", "an", "my", "your", "its", "our", "their")
+)
 _LAST_RULES = (
     "IN DT WDNEXTTAG that NN",
     "IN DT WDNEXTTAG that .",
@@ -80,13 +86,14 @@ class _Rule(NamedTuple):
     new: str
     tags: dict[int, str]
     words: dict[int, str]
+    is_sure: bool
 
 
 def _read_rules() -> Iterator[tuple[str, _Rule]]:
-    for line in [*_FIRST_RULES, *read_data("context").splitlines(), *_LAST_RULES]:
+    for line in [*_SURE_RULES, *_FIRST_RULES, *read_data("context").splitlines(), *_LAST_RULES]:
         old, new, template, *arguments = line.split()
         for alternative in _TEMPLATES[template].split("|"):
-            rule = _Rule(new, {}, {})
+            rule = _Rule(new, {}, {}, line in _SURE_RULES)
             for place, argument in zip(alternative.split(), arguments, strict=False):
                 wanted = rule.tags if place[0] == "t" or argument == _EDGE else rule.words
                 wanted[int(place[1:])] = "" if argument == _EDGE else argument
@@ -132,7 +139,7 @@ class ContextRules:
             self._open[key] = sum(
                 1 << bit
                 for bit, rule in enumerate(self._rules[tag])
-                if rule.new in possible and rule.words.get(0, word) == word
+                if (rule.is_sure or rule.new in possible) and rule.words.get(0, word) == word
             )
         return self._open[key]
 

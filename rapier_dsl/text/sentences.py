@@ -10,6 +10,7 @@ from rapier_dsl.text.tokens import Tokens
 # What a token can be, as bits.
 STOP, PERIOD, CLOSER, OPENER, BULLET, COLON, PAUSE, WIDE_STOP = (1 << bit for bit in range(8))
 SMALL, CAPITAL, NUMBER, INITIAL, TITLE, SHORT, COUNTER, STARTER, LINK = (1 << bit for bit in range(8, 17))
+LETTERED, VERSUS = 1 << 17, 1 << 18
 
 _WORDS_BY_KIND = {
     STOP: ". ! ? ... !! ?! !? ?? 。 ؟ ۔ । ॥ ።",
@@ -29,6 +30,10 @@ _WORDS_BY_KIND = {
     "ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla pa tenn tex va vt wis wyo",
     # Abbreviations only before a number.
     COUNTER: "no nos nr fig figs vol vols pp ch sec art para eq ref mar sat sun wed min max ca rs",
+    # Things that are named by a letter, which is then no initial.
+    LETTERED: "plan option type class grade group series phase part section appendix annex exhibit "
+    "schedule table figure room building block gate vitamin",
+    VERSUS: "v",
     # Words whose capital shows that a sentence starts.
     STARTER: "the a an this that these those there it he she we they you i his her its our their my your but "
     "and however so yet if when while although as in on at for after before since what who why how where "
@@ -85,7 +90,9 @@ def _after_stops(tokens: Tokens, kinds: Ints) -> Positions:
     is_apart = ~joined[following] | (own & WIDE_STOP > 0)
 
     is_attached = (own & PERIOD > 0) & joined[stops]
-    is_short = before & (SHORT | INITIAL) > 0
+    is_short = (before & (SHORT | INITIAL) > 0) & ~(
+        _is_plain_letter(kinds, stops - 1) & (opening & CAPITAL > 0)
+    )
     is_starter = (opening & STARTER > 0) & ~((opening & INITIAL > 0) & (kinds[following + 1] & PERIOD > 0))
     is_abbreviation = (
         (before & TITLE > 0)
@@ -98,6 +105,14 @@ def _after_stops(tokens: Tokens, kinds: Ints) -> Positions:
     found: Positions = following[
         is_apart & ~(is_attached & is_abbreviation) & ~goes_on & (after & (STOP | PAUSE) == 0)
     ]
+    return found
+
+
+def _is_plain_letter(kinds: Ints, at: Ints) -> Mask:
+    """A letter that is no initial or abbreviation: that of "plan B" or "solve for x", but not of "p.m"."""
+    own, before = kinds[at], kinds[at - 1]
+    is_small = (own & (SMALL | VERSUS) == SMALL) & (before & PERIOD == 0)
+    found: Mask = (own & INITIAL > 0) & (is_small | (before & LETTERED > 0))
     return found
 
 

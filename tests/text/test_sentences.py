@@ -12,6 +12,7 @@ CASES = [
     "Acme Inc. said so. |It bought Beta Corp. |The deal closed.",
     "He works for the U.S. Army, e.g. in Washington.",
     "It was plan B. |It worked.",
+    "Take plan B. |Bob agreed. |Solve for x. |Roe v. Wade is on p. 5, says Ann B. Lee.",
     "See No. 5 and Fig. 2. |He said no. |Then he left.",
     "It costs 3.50 at shop.example.com today.",
     'She said "Stop." |He did. |"Why?" she asked.',

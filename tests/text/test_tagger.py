@@ -23,6 +23,8 @@ def tags(*documents, tagger=None):
         ("Leading telecommunications firm seeks staff.", "VBG NNS NN VBZ NN ."),
         ("We will book a room.", "PRP MD VB DT NN ."),
         ("They read the book", "PRP VBP DT NN"),
+        ("The pay is good and we got a call", "DT NN VBZ JJ CC PRP VBD DT NN"),
+        ("They all agree about the calls", "PRP DT VB IN DT NNS"),
         ("She has signed it", "PRP VBZ VBN PRP"),
         ("She signed it", "PRP VBD PRP"),
         ("I'll go but they don’t want to", "PRP VB CC PRP VBP VB TO"),
