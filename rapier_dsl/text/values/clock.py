@@ -15,6 +15,8 @@ CLOCK_24 = "h24"
 _NAMED = [
     (re.compile(r"^(?:12(?::00)? ?)?(?:noon|midday)"), "12:00 pm"),
     (re.compile(r"^(?:12(?::00)? ?)?midnight"), "12:00 am"),
+    (re.compile(r"^half past (\d+|[a-z]+)"), r"\1:30"),
+    (re.compile(r"^(?:a )?quarter past (\d+|[a-z]+)"), r"\1:15"),
     (re.compile(r"in the morning"), "am"),
     (re.compile(r"in the (?:afternoon|evening)"), "pm"),
 ]

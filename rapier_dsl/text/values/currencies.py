@@ -36,7 +36,7 @@ _EVERYDAY = {
 
 # A shared sign, the units that it stands for, and the words that are reported as that sign.
 _SHARED_SIGNS = {
-    "$": (["dollar", "peso"], ["dollar", "dollars", "bucks"]),
+    "$": (["dollar", "peso"], ["dollar", "dollars", "dlr", "dlrs", "bucks"]),
     "¥": (["yen", "yuan"], []),
     "kr": (["krona", "krone", "króna"], []),
     "Rs": (["rupee"], ["₨"]),

@@ -13,7 +13,7 @@ from rapier_dsl.text.values.numbers import MARKS, SCALES, for_json, quantity, si
 
 # Beside a currency these letters are scales; beside a bare number they might be metres or bytes.
 _SCALES = {**SCALES, "m": 10**6, "mm": 10**6, "b": 10**9}
-_HUNDREDTHS = re.compile(r"(.*?[\d ])(cents?|¢|pence|p)")
+_HUNDREDTHS = re.compile(r"(.*?[\d ])(cents?|cts|¢|pence|p)")
 _WHOLE_AND_CENTS = re.compile(r"(.+? (?:dollar|euro|pound)s?),? (?:and )?(.+ (?:cents?|pence))")
 # Where a currency can end or a number begin: never inside a word or between digits.
 _CUT = re.compile(r"(?<![^\W\d])(?=\D)|(?<=\D)(?![^\W\d])")

@@ -23,7 +23,7 @@ SCALES = {
 }
 
 _SIGN = re.compile(r"(-|minus |negative |\+|plus )? ?(.*)")
-_UNIT = re.compile(r"(?:(?<=\d)(?:st|nd|rd|th)| ?(?:%|percent|per cent|pct))$")
+_UNIT = re.compile(r"(?:(?<=\d)(?:st|nd|rd|th)| ?(?:%|percent|per[ -]cent|pct))$")
 _SCALED = re.compile(r"(.*?[\d ])-?([a-z]+)\.?")
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+)/(\d+)")
 _EXPONENT = re.compile(r"\d+(?:\.\d+)?e[-+]?\d{1,2}")
@@ -35,6 +35,10 @@ _DIGITS = {
     ",": re.compile(_WHOLE.replace("GAP", ".") + r"(?:(?<=\d),\d+)?(?<=\d)"),
 }
 _WORDS = re.compile(r"[a-z]+(?:[ -][a-z]+)*")
+# No scale may come first, since the half of "a million and a half" is half a million.
+_AND_A_HALF = re.compile(
+    rf"((?:(?!{'|'.join(SCALES)})[a-z]+[ -]){{1,2}}?)and a half(?: ({'|'.join(SCALES)}))?"
+)
 _VAGUE = re.compile(r"s\b|^o$|illion (?:and )?\w+illion")
 
 
@@ -121,6 +125,8 @@ def _spelled(text: str) -> Fraction:
         raise Unreadable("is not one definite number")
     if text.startswith("half a "):
         return _spelled(text.removeprefix("half ")) / 2
+    if half := _AND_A_HALF.fullmatch(text):
+        return (_spelled(half[1].strip()) + Fraction(1, 2)) * SCALES.get(half[2], 1)
     words = re.sub(r"^an? ", "one ", text)
     head, _, last = words.rpartition(" ")
     scale = 1
