@@ -41,6 +41,7 @@ _HABITS = {
     r"~": 'An edit distance goes in a test: [like: "invoice"~2].',
     r"[−–][0-9]": "Write the minus sign as a plain hyphen: -1.",
 }
+_SYNSET = re.compile(r".+\.[nvasr]\.\d\d")
 _RUN_ON_NAME = re.compile(r"\w+(?:[-./]\w+)+|[0-9]\w*")
 
 
@@ -224,6 +225,9 @@ def _run_on_name(stop: _Stop) -> Diagnostic | None:
     if not match or match.end() <= token.start or not re.search(r"[^\W\d]", match[0]):
         return None
     place = evolve(first.place, end=match.end())
+    if _SYNSET.fullmatch(match[0]):
+        remedy = f"Write [class: {match[0]}]."
+        return Diagnostic(f"the WordNet class '{match[0]}' stands outside a token test", place, remedy)
     return Diagnostic(f"'{match[0]}' is not a plain name", place, f'Put it in quotes: "{match[0]}".')
 
 

@@ -19,6 +19,7 @@ MISTAKES = [
     ("extract: <unit price: _>", "price", "expected ':' or '>'", '<"unit price"'),
     ("extract: <first-name: _>", "first-name", "not a plain name", '"first-name"'),
     ('classify covid-19: "a"', "covid-19", "not a plain name", '"covid-19"'),
+    ("extract: <x: person.n.01>", "person.n.01", "outside a token test", "[class: person.n.01]"),
     ("use firms.rule", "firms.rule", "not a plain name", '"firms.rule"'),
     ('class test = "a"', "test", "reserved keyword", "another name"),
     ("extract: <x: record>", "record", "reserved keyword", '"record"'),
