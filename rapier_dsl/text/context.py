@@ -61,10 +61,13 @@ _FIRST_RULES = (
     "VB VB PREVTAG TO",
 )
 # These apply whatever tags a word is known to take: the lexicon has "call" and "calls" only as verbs.
-_SURE_RULES = tuple(
-    f"{change} PREVWD {word}"
-    for change in ("VB NN", "VBP NN", "VBZ NNS")
-    for word in ("The", "the", "a", "an", "my", "your", "its", "our", "their")
+_SURE_RULES = (
+    *(
+        f"{change} PREVWD {word}"
+        for change in ("VB NN", "VBP NN", "VBZ NNS")
+        for word in ("The", "the", "a", "an", "my", "your", "its", "our", "their")
+    ),
+    "VB NN PREVBIGRAM DT JJ",
 )
 _LAST_RULES = (
     "IN DT WDNEXTTAG that NN",

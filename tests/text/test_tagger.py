@@ -24,6 +24,7 @@ def tags(*documents, tagger=None):
         ("We will book a room.", "PRP MD VB DT NN ."),
         ("They read the book", "PRP VBP DT NN"),
         ("The pay is good and we got a call", "DT NN VBZ JJ CC PRP VBD DT NN"),
+        ("It was a good buy", "PRP VBD DT JJ NN"),
         ("They all agree about the calls", "PRP DT VB IN DT NNS"),
         ("She has signed it", "PRP VBZ VBN PRP"),
         ("She signed it", "PRP VBD PRP"),
