@@ -10,7 +10,6 @@ import click
 from rapier_dsl.cli.inputs import (
     Command,
     Inputs,
-    counted,
     input_options,
     parallel_options,
     progress,
@@ -25,6 +24,7 @@ from rapier_dsl.learners.saving import check_start, save
 from rapier_dsl.learners.start import Start
 from rapier_dsl.learners.summary import summary
 from rapier_dsl.parallel import Parallel
+from rapier_dsl.tools.display import counted
 
 RAPIER_OPTIONS = ("preset", "features")
 LEARNER_OPTIONS = ("method", "start", "seed", "max_rules", "beta", *RAPIER_OPTIONS)

@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 import rapier_dsl
-from rapier_dsl.cli.inputs import Inputs, counted, input_options, protect_inputs
+from rapier_dsl.cli.inputs import Inputs, input_options, protect_inputs
 from rapier_dsl.cli.outputs import is_file, output_format, output_option
 from rapier_dsl.errors import InputError
 from rapier_dsl.files import printable, replacing
 from rapier_dsl.formats.writers import Writer
 from rapier_dsl.learners.suggestions import suggest
 from rapier_dsl.parallel.extraction import layout_of
+from rapier_dsl.tools.display import counted
 
 FORMATS = ("jsonl", "csv", "doccano")
 

@@ -36,7 +36,7 @@ def assemble(
         *_widened(template, start, carried),
         *(each for each in fresh if isinstance(each, Select) and not start.is_changed_by(each)),
     ]
-    sections = [
+    sections: list[list[Statement]] = [
         [each for each in opening if isinstance(each, Use) or not start.forbids(each)],
         [each for each in fresh if not isinstance(each, Use | Template | Select)],
     ]
@@ -62,7 +62,7 @@ def _fitted(start: Start, carried: list[Statement], fresh: list[Statement]) -> l
     if new_names:
         fresh = [names.renamed(each, new_names) for each in fresh]
         fresh = [each for each in fresh if _is_welcome(each, start)]
-    users = [each for each in fresh if not isinstance(each, Definition)]
+    users: list[Statement] = [each for each in fresh if not isinstance(each, Definition)]
     needed = names.defined(names.needed(fresh, users))
     return [each for each in fresh if names.defined([each]) <= needed]
 

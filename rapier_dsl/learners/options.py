@@ -9,7 +9,7 @@ from attrs import field, frozen, validators
 from rapier_dsl.syntax.nodes import ClassDef, Module, PatternDef, Rule, Use, ZoneDef
 
 METHODS = ("weighted", "rapier", "ilp")
-PRESETS = ("1997", "2003")
+PRESETS = ("tuned", "1997", "2003")
 # What RAPIER's items may test. Each level includes those before it.
 FEATURES = ("words", "tags", "lines", "wordnet")
 
@@ -44,7 +44,7 @@ class Options:
     seed: int = field(default=0, validator=validators.ge(0))
     max_rules: int | None = field(default=None, validator=validators.optional(validators.ge(1)))
     beta: float = field(default=1.0, validator=[validators.gt(0.0), validators.lt(float("inf"))])
-    preset: str = field(default="2003", converter=str, validator=validators.in_(PRESETS))
+    preset: str = field(default="tuned", converter=str, validator=validators.in_(PRESETS))
     features: str = field(default="lines", validator=validators.in_(FEATURES))
     start: Module = field(factory=Module)
     base: Path | None = None

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rapier_dsl.learners.rapier.beam import value
 from rapier_dsl.learners.rapier.classes import Classes
 from rapier_dsl.learners.rapier.coverage import HIGH, Coverage
 from rapier_dsl.learners.rapier.elements import PLACES, Draft, Element, generalize_elements, size
 from rapier_dsl.learners.rapier.patterns import generalize_patterns
+from rapier_dsl.learners.rapier.presets import PRESETS
 from rapier_dsl.learners.rapier.seeds import Seeds
 from rapier_dsl.learners.rapier.writing import Writer
 from rapier_dsl.probe import Probe
@@ -80,7 +80,7 @@ def test_long_patterns_have_a_bounded_number_of_generalizations():
 def test_size_and_value_are_the_papers():
     rule_size = size((item("leading"), item(tags="NN NNS", length=2), item("firm company")))
     assert rule_size == pytest.approx(0.04 + 0.05 + 0.06)
-    assert value(3, 3, rule_size) == pytest.approx(1 + 0.05)
+    assert PRESETS["2003"].value(3, 3, rule_size) == pytest.approx(1 + 0.05)
 
 
 def learning_from(*texts):

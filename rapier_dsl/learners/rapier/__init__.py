@@ -9,12 +9,12 @@ from attrs import evolve
 
 from rapier_dsl.learners.examples import Examples
 from rapier_dsl.learners.options import FEATURES, Options, no_notice, no_progress
-from rapier_dsl.learners.rapier.beam import PRESETS
 from rapier_dsl.learners.rapier.classes import Classes
-from rapier_dsl.learners.rapier.compression import Entry, compress
+from rapier_dsl.learners.rapier.compression import Entry, induce
 from rapier_dsl.learners.rapier.coverage import Coverage
 from rapier_dsl.learners.rapier.elements import no_class
 from rapier_dsl.learners.rapier.labels import Labels
+from rapier_dsl.learners.rapier.presets import PRESETS
 from rapier_dsl.learners.rapier.search import Search
 from rapier_dsl.learners.rapier.seeds import Seeds
 from rapier_dsl.learners.rapier.writing import Writer, counts_remark
@@ -64,13 +64,12 @@ def learn_slot(examples: Examples, options: Options, slot: str) -> Learned:
     preset = evolve(preset, error_rate=min(preset.error_rate * options.beta**2, MOST_ERRORS))
     search = Search(coverage, labels, preset, classes if declared or "wordnet" in features else no_class)
     seeds = Seeds(tokens, "tags" in features, "lines" in features)
-    base = compress(search, seeds.seed, Random(f"{options.seed} {slot}".encode(errors="replace")))
-    chosen = _strongest([entry for entry in base if entry.draft], options.max_rules)
+    random = Random(f"{options.seed} {slot}".encode(errors="replace"))
+    chosen = _strongest(induce(search, seeds.seed, random), options.max_rules)
     writer = Writer(slot)
-    drafts = [entry.draft for entry in chosen if entry.draft]
     rules = [
         evolve(writer.rule(draft), remark=counts_remark(slot, draft, probe, fillers, usable))
-        for draft in drafts
+        for draft, _, _ in chosen
     ]
     covered = {positive for entry in chosen for positive in entry.covered}
     return Learned(rules, writer.classes, len(labels.positives) - len(covered))

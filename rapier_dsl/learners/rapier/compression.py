@@ -9,40 +9,59 @@ from rapier_dsl.learners.rapier.elements import ANY, Draft, Pattern
 from rapier_dsl.learners.rapier.pruning import pruned
 from rapier_dsl.learners.rapier.search import Search
 
-# A rule is paired with the most alike of this many others.
-SUITORS = 8
-
 
 class Entry(NamedTuple):
-    """A rule of the rule base, with the positives that it covers. A seed has no draft until it is drawn."""
+    """A rule of the rule base, with the positives that it covers."""
 
+    draft: Draft
     covered: frozenset[int]
-    draft: Draft | None = None
+    value: float
 
 
-def compress(search: Search, seed: Callable[[int], Draft], random: Random) -> list[Entry]:
-    """The final rule base, leftover seeds included."""
-    base = [Entry(frozenset([positive])) for positive in search.labels.positives.tolist()]
+# Makes the most specific rule for a positive.
+Seed = Callable[[int], Draft]
+
+
+def induce(search: Search, seed: Seed, random: Random) -> list[Entry]:
+    """The rules of one run; of several, the best that between them cover all that any run did."""
+    runs = [compress(search, seed, random) for _ in range(search.preset.runs)]
+    if len(runs) == 1:
+        return runs[0]
+    chosen = []
+    covered: set[int] = set()
+    for entry in sorted((entry for run in runs for entry in run), key=lambda entry: entry.value):
+        if not entry.covered <= covered:
+            chosen.append(entry)
+            covered |= entry.covered
+    return chosen
+
+
+def compress(search: Search, seed: Seed, random: Random) -> list[Entry]:
+    """The final rule base, without its leftover seeds. Until it is drawn, a seed is only its positive."""
+    preset = search.preset
+    seeds: list[int] = search.labels.positives.tolist()
+    rules: list[Entry] = []
+
+    def draw() -> Pair:
+        drawn = random.sample(range(size), min(1 + preset.suitors, size))
+        first, *others = (
+            seed(seeds[at]) if at < len(seeds) else rules[at - len(seeds)].draft for at in drawn
+        )
+        return first, max(others, key=lambda other: _likeness(first.filler, other.filler))
+
     failures = 0
-    while len(base) > 1 and failures < min(search.preset.failures, len(base) + 1):
-        found = search.find_rule([_draw(base, seed, random) for _ in range(search.preset.pairs)])
+    while (size := len(seeds) + len(rules)) > 1 and failures < min(preset.failures, size + 1):
         failures += 1
-        if found is None:
-            continue
-        draft = pruned(search, found).draft
-        covered = frozenset(search.judged(draft).right.tolist())
-        unsubsumed = [entry for entry in base if not entry.covered <= covered]
-        # Only a smaller rule base is a success, or the loop need not end.
-        if len(unsubsumed) + 1 < len(base):
-            base = [*unsubsumed, Entry(covered, draft)]
-            failures = 0
-    return base
-
-
-def _draw(base: list[Entry], seed: Callable[[int], Draft], random: Random) -> Pair:
-    drawn = random.sample(base, min(1 + SUITORS, len(base)))
-    first, *others = (entry.draft or seed(min(entry.covered)) for entry in drawn)
-    return first, max(others, key=lambda other: _likeness(first.filler, other.filler))
+        if found := search.find_rule([draw() for _ in range(preset.pairs)]):
+            found = pruned(search, found)
+            covered = frozenset(search.judged(found.draft).right.tolist())
+            other_seeds = [positive for positive in seeds if positive not in covered]
+            other_rules = [entry for entry in rules if not entry.covered <= covered]
+            # Only a smaller rule base is a success, or the loop need not end.
+            if len(other_seeds) + len(other_rules) + 1 < size:
+                seeds, rules = other_seeds, [*other_rules, Entry(found.draft, covered, found.value)]
+                failures = 0
+    return rules
 
 
 def _likeness(ours: Pattern, theirs: Pattern) -> float:

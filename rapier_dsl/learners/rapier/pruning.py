@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rapier_dsl.learners.rapier.beam import Candidate, value
+from rapier_dsl.learners.rapier.beam import Candidate
 from rapier_dsl.learners.rapier.elements import ANY, Draft, Element, Pattern
 from rapier_dsl.learners.rapier.search import MOST_MATCHES, Search
 
@@ -25,9 +25,9 @@ def _improvements(search: Search, best: Candidate, part: str, index: int) -> Ite
             continue
         judged = search.judged(draft)
         right, wrong = search.labels.count(judged.right), len(judged.wrong)
-        new = best._replace(value=value(right, wrong, draft.size), right=right, wrong=wrong, draft=draft)
-        if new.value < best.value and new.is_acceptable(search.preset):
-            yield new
+        value = search.preset.value(right, wrong, draft.size)
+        if value < best.value and search.preset.accepts(right, wrong):
+            yield best._replace(value=value, right=right, wrong=wrong, draft=draft)
 
 
 def _loosened(element: Element) -> Iterator[Element]:

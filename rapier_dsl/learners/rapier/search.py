@@ -1,23 +1,22 @@
 """Finds one rule: generalizes the fillers of a few pairs, then specializes them outwards in a beam."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
-from rapier_dsl.learners.rapier.beam import Candidate, Pair, Preset, kept, value
+from rapier_dsl.learners.rapier.beam import Candidate, Pair, kept
 from rapier_dsl.learners.rapier.coverage import HIGH, Coverage
 from rapier_dsl.learners.rapier.elements import LEFT, RIGHT, Draft, Pattern, SharedClass, size
 from rapier_dsl.learners.rapier.labels import Judged, Labels
 from rapier_dsl.learners.rapier.patterns import generalize_patterns
+from rapier_dsl.learners.rapier.presets import Preset
 from rapier_dsl.text.arrays import Ints, distinct
 
 # Context is added this many elements at a time at most: longer pieces fit by accident.
 LONGEST_PIECE = 3
 # A filler pattern with more matches than this is too loose to lead anywhere, and is not counted.
 MOST_MATCHES = 1_000_000
-# About the share of all spans that are fillers, in bits.
-PRIOR = 9.5
 
 
 class Search:
@@ -26,23 +25,26 @@ class Search:
     def __init__(self, coverage: Coverage, labels: Labels, preset: Preset, shared_class: SharedClass) -> None:
         self.coverage, self.labels, self.preset = coverage, labels, preset
         self.judged = lru_cache(maxsize=4 * preset.beam)(self._judged)
-        self._generalized = lru_cache(maxsize=256)(lambda *pair: generalize_patterns(*pair, shared_class))
+        self._generalized = lru_cache(maxsize=256)(partial(generalize_patterns, shared_class=shared_class))
         self._counts: dict[Pattern, tuple[int, int]] = {}
 
     def find_rule(self, pairs: list[Pair]) -> Candidate | None:
-        """The best-valued acceptable rule, once the beam has no errors left or has stalled."""
-        beam = kept(
-            [candidate for pair in pairs for candidate in self._fillers(pair)], self.preset.beam, PRIOR
-        )
+        """The best-valued acceptable rule, once no errors are left to mend or the search has stalled."""
+        preset = self.preset
+        beam = kept([candidate for pair in pairs for candidate in self._fillers(pair)], preset)
         depth = stalled = 0
-        while any(candidate.wrong for candidate in beam) and stalled < self.preset.stalled_rounds:
+        while self._has_errors(beam) and stalled < preset.stalled_rounds:
             depth += 1
             best = beam[0].value
             for side in (LEFT, RIGHT):
                 grown = [new for old in beam if old.wrong for new in self._specialized(old, side, depth)]
-                beam = kept(beam + grown, self.preset.beam, PRIOR)
+                beam = kept(beam + grown, preset)
             stalled = 0 if beam[0].value < best else stalled + 1
-        return next((candidate for candidate in beam if candidate.is_acceptable(self.preset)), None)
+        return next((each for each in beam if preset.accepts(each.right, each.wrong)), None)
+
+    def _has_errors(self, beam: list[Candidate]) -> bool:
+        """The papers ask this of the best rule alone, which would give the promising ones no time."""
+        return any(candidate.wrong for candidate in (beam if self.preset.promising else beam[:1]))
 
     def _judged(self, draft: Draft) -> Judged:
         return self.labels.judge(self.coverage.of_rule(draft))
@@ -56,7 +58,12 @@ class Search:
             if right:
                 unused = {LEFT: (0, 0), RIGHT: (0, 0)}
                 yield Candidate(
-                    value(right, wrong, size(filler)), right, wrong, Draft((), filler, ()), pair, unused
+                    self.preset.value(right, wrong, size(filler)),
+                    right,
+                    wrong,
+                    Draft((), filler, ()),
+                    pair,
+                    unused,
                 )
 
     def _counted(self, filler: Pattern, known: dict[Pattern, Ints]) -> tuple[int, int]:
@@ -74,7 +81,9 @@ class Search:
             return
         judged = self.judged(old.draft)
         answers, old_size = self.labels.answers(judged.right), old.draft.size
-        known = {(): self.coverage.reach(np.concatenate(judged), old.draft.context(side), side)}
+        known: dict[Pattern, Ints] = {
+            (): self.coverage.reach(np.concatenate(judged), old.draft.context(side), side)
+        }
         for used, piece in pieces:
             rows = self._walk(piece, side, known) >> HIGH
             if any(element.length for element in old.draft.context(side) + piece):
@@ -84,7 +93,7 @@ class Search:
             wrong = len(rows) - hits
             if hits and wrong < old.wrong:
                 right = len(set(answers[rows[:hits]].tolist()))
-                worth = value(right, wrong, old_size + size(piece))
+                worth = self.preset.value(right, wrong, old_size + size(piece))
                 yield Candidate(
                     worth, right, wrong, old.draft.extended(side, piece), old.parents, old.used | {side: used}
                 )
