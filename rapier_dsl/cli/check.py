@@ -7,11 +7,12 @@ import click
 
 import rapier_dsl
 from rapier_dsl.cli.inputs import Inputs, input_options
-from rapier_dsl.cli.rulefiles import is_rule_file, rule_files, rule_files_in
+from rapier_dsl.cli.rulefiles import rule_files, rule_files_in
 from rapier_dsl.files import printable
 from rapier_dsl.syntax.diagnostics import Diagnostic, RuleError
 from rapier_dsl.tools.display import counted, paint, show
 from rapier_dsl.tools.lint import warnings
+from rapier_dsl.tools.listing import is_rule_file
 
 FOUND = 1
 

@@ -13,7 +13,6 @@ import rapier_dsl
 from rapier_dsl.cli.inputs import Inputs, input_options, parallel_options, progress, protect_inputs, tell
 from rapier_dsl.cli.learn import LEARNER_OPTIONS, learner_options
 from rapier_dsl.cli.outputs import output_format, output_option
-from rapier_dsl.cli.rulefiles import is_rule_file
 from rapier_dsl.errors import InputError
 from rapier_dsl.evaluate import folds as folding
 from rapier_dsl.evaluate.plots import image_format, save_plot
@@ -24,7 +23,7 @@ from rapier_dsl.text.documents import Document
 from rapier_dsl.tools.assessment import NO_LABELS, Assessment, in_names_of, narrowed, unshared_names
 from rapier_dsl.tools.display import show
 from rapier_dsl.tools.evaluation import FORMATS, Evaluation, curve_json, curve_text
-from rapier_dsl.tools.listing import targets
+from rapier_dsl.tools.listing import is_rule_file, targets
 from rapier_dsl.tools.rule_counts import rule_counts
 
 FOLDS = 5
@@ -157,10 +156,11 @@ def _of_rules(path: Path, paths: Sequence[str], inputs: Inputs, request: Request
     earlier = rapier_dsl.load(request.against) if request.against else None
     protect_inputs(request.output, [*(paths or ["-"]), *rules.files, *(earlier.files if earlier else ())])
     documents = in_names_of(labelled, targets(rules))
-    now = Assessment.of(rules.pipe(documents, all=request.everything), request.protocol, request.only)
-    before = earlier and Assessment.of(
-        earlier.pipe(documents, all=request.everything), request.protocol, request.only
-    )
+
+    def assessed(some: rapier_dsl.Rules) -> Assessment:
+        return Assessment.of(some.pipe(documents, all=request.everything), request.protocol, request.only)
+
+    now, before = assessed(rules), assessed(earlier) if earlier else None
     wants_counts = request.by_rule or request.form == "html"
     counts = rule_counts(rules, documents, request.only, request.everything) if wants_counts else []
     return Evaluation(path.name, now, unshared_names(now.scores, targets(rules)), before, counts)

@@ -1,10 +1,12 @@
 """`rapier explain`: why a value was extracted, or why it was not."""
 
+import io
 import os
 import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -52,7 +54,7 @@ def command(
     paths = [word for word in words if _names_input(word)] if text is None else []
     rest = [word for word in words if word not in paths]
     # With no file and nothing piped in, the first of the words can only be the text.
-    if text is None and not paths and rest and (sys.stdin.isatty() or not sys.stdin.buffer.peek(1)):  # type: ignore[attr-defined]
+    if text is None and not paths and rest and not _is_piped():
         text = rest.pop(0)
     typed = question_in(" ".join(rest), rules)
     question = Question(
@@ -72,3 +74,7 @@ def command(
 def _names_input(word: str) -> bool:
     """A misspelt file name must be reported as one, and not be explained as a value."""
     return word == "-" or os.path.exists(word) or bool(_FILE_NAME.fullmatch(word))  # noqa: PTH110
+
+
+def _is_piped() -> bool:
+    return not sys.stdin.isatty() and bool(cast(io.BufferedReader, sys.stdin.buffer).peek(1))

@@ -10,15 +10,16 @@ import click
 import rapier_dsl
 from rapier_dsl.cli import FAULT
 from rapier_dsl.cli.inputs import Inputs, input_options, tell
-from rapier_dsl.cli.rulefiles import is_rule_file
+from rapier_dsl.engine.view import Views
 from rapier_dsl.errors import InputError, LimitError
 from rapier_dsl.files import printable
 from rapier_dsl.rules import batches
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.supplied import place_of
 from rapier_dsl.text.tokens import Tokens
-from rapier_dsl.tools.concordance import Hit, concordance, context_width, located
+from rapier_dsl.tools.concordance import Hit, concordance, located
 from rapier_dsl.tools.display import name_of, one_line, show, table
+from rapier_dsl.tools.listing import is_rule_file
 from rapier_dsl.tools.search import Hits, Search, search_for
 
 NO_MATCH = 1
@@ -95,7 +96,7 @@ def _searched(
     """One document that runs into a limit must not hide the matches of the others."""
     try:
         tokens = Tokens(batch)
-        yield tokens, search.hits(tokens, overlapping)
+        yield tokens, search.hits(Views(tokens), overlapping)
     except (LimitError, InputError) as error:
         if len(batch) == 1:
             inputs.fault(f"{place_of(batch[0])}: {error}")
@@ -109,4 +110,4 @@ def _lines(hits: list[Hit], mode: str | None, context: int | None) -> list[str]:
         return list({id(hit.document): name_of(hit.document) for hit in hits}.values())
     if mode == "texts":
         return [one_line(hit.text) for hit in hits]
-    return concordance(hits, context or context_width())
+    return concordance(hits, context=context)

@@ -9,10 +9,6 @@ from rapier_dsl.files import printable
 SUFFIX = ".rule"
 
 
-def is_rule_file(path: str | Path) -> bool:
-    return Path(path).suffix.lower() in (SUFFIX, f"{SUFFIX}s")
-
-
 def rule_files_in(folder: Path) -> list[Path]:
     """At any depth, but not in hidden folders such as .venv."""
     found = (path for path in folder.rglob(f"*{SUFFIX}") if path.is_file())

@@ -8,12 +8,11 @@ from rapier_dsl.files import printable
 from rapier_dsl.text.arrays import Ints
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.tokens import Tokens
-from rapier_dsl.tools.display import Excerpt, name_of, paint, table
+from rapier_dsl.tools.display import Excerpt, name_of, paint, shortened, table, width
 from rapier_dsl.tools.search import Hits
 
-# What a line needs beside the context on its two sides.
-_FURNITURE = 50
-_LEAST_CONTEXT = 20
+_WITHOUT_TERMINAL = (120, 24)
+_USUAL_HIT, _LEAST_CONTEXT = 24, 12
 
 
 class Hit(NamedTuple):
@@ -42,22 +41,32 @@ def located(tokens: Tokens, hits: Hits, rows: Ints | slice = slice(None)) -> Ite
         yield Hit(document, line, start, end, hits.names[slot])
 
 
-def context_width() -> int:
-    return max((shutil.get_terminal_size((130, 24)).columns - _FURNITURE) // 2, _LEAST_CONTEXT)
-
-
-def concordance(hits: Sequence[Hit], context: int, verdicts: Sequence[str] = ()) -> list[str]:
-    """A verdict, where there is one, is "right", "wrong" or "missed"."""
-    excerpts = [Excerpt.of(hit.document.text, hit.start, hit.end, context) for hit in hits]
-    margin = max((len(excerpt.before) for excerpt in excerpts), default=0)
-    rows = [
-        [
-            paint(f"{name_of(hit.document)}:{hit.line}:", "place"),
-            " ".join(filter(None, [printable(hit.slot), verdict and paint(verdict, verdict)])),
-            excerpt.marked(verdict or "match", margin),
-        ]
-        for hit, excerpt, verdict in zip(hits, excerpts, verdicts or [""] * len(hits), strict=True)
+def concordance(hits: Sequence[Hit], verdicts: Sequence[str] = (), context: int | None = None) -> list[str]:
+    """A verdict is "right", "wrong", "missed" or "". By default, the context is what fits the terminal."""
+    verdicts = verdicts or [""] * len(hits)
+    places = [paint(f"{name_of(hit.document)}:{hit.line}:", "place") for hit in hits]
+    labels = [
+        " ".join(filter(None, [printable(hit.slot), verdict and paint(verdict, verdict)]))
+        for hit, verdict in zip(hits, verdicts, strict=True)
     ]
-    if not any(label for _, label, _ in rows):
-        rows = [[place, text] for place, _, text in rows]
-    return table(rows, "<<<")
+    columns = [places, labels] if any(labels) else [places]
+    room = shutil.get_terminal_size(_WITHOUT_TERMINAL).columns - sum(
+        max(map(width, each), default=0) + 2 for each in columns
+    )
+    left = context or max((room - _USUAL_HIT) // 2, _LEAST_CONTEXT)
+    excerpts = [
+        Excerpt.of(
+            hit.document.text,
+            hit.start,
+            hit.end,
+            left,
+            context or max(room - left - width(shortened(hit.text)) - 3, 2),
+        )
+        for hit in hits
+    ]
+    margin = max((width(excerpt.before) for excerpt in excerpts), default=0)
+    marked = [
+        excerpt.marked(verdict or "match", margin)
+        for excerpt, verdict in zip(excerpts, verdicts, strict=True)
+    ]
+    return table(list(zip(*columns, marked, strict=True)), "<<<")

@@ -92,14 +92,15 @@ class Excerpt(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, text: str, start: int, end: int, context: int = 30) -> "Excerpt":
-        reach = context * _SLACK
-        before = one_line(text[max(start - reach, 0) : start]).lstrip()
-        after = one_line(text[end : end + reach].rstrip())
+    def of(cls, text: str, start: int, end: int, left: int = 30, right: int | None = None) -> "Excerpt":
+        """With that many characters on each side."""
+        right = right or left
+        before = one_line(text[max(start - left * _SLACK, 0) : start].lstrip())
+        after = one_line(text[end : end + right * _SLACK].rstrip())
         return cls(
-            before if len(before) <= context else f"…{before[len(before) - context + 1 :]}",
+            before if len(before) <= left else f"…{before[len(before) - left + 1 :]}",
             shortened(text[start:end]),
-            after if len(after) <= context else f"{after[: context - 1]}…",
+            after if len(after) <= right else f"{after[: right - 1]}…",
         )
 
     def marked(self, role: str = "match", margin: int = 0) -> str:

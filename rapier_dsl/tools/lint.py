@@ -12,7 +12,7 @@ from rapier_dsl.syntax.diagnostics import Diagnostic
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.tokenizer import pieces, words
 from rapier_dsl.tools.display import counted
-from rapier_dsl.tools.listing import uncommented, written_rules
+from rapier_dsl.tools.listing import first_line, uncommented, written_rules
 
 
 def warnings(rules: Rules, documents: Iterable[Document] | None = None) -> list[Diagnostic]:
@@ -125,7 +125,7 @@ def _against_documents(rules: Rules, documents: Iterable[Document]) -> Iterator[
     count = 0
     for batch in batches(documents):
         tokens = rules.tokenize(batch)
-        fired.update(rule.number for tally in tallies(rules.trace(tokens).outcome) for rule, _ in tally.hits)
+        fired.update(rule.number for tally in _tallies(rules.trace(tokens).outcome) for rule, _ in tally.hits)
         zones.update(zone.label.casefold() for document in tokens.documents for zone in document.zones)
         count += len(batch)
     absent = {zone for zone in rules.zones if zone.casefold() not in zones}
@@ -134,16 +134,16 @@ def _against_documents(rules: Rules, documents: Iterable[Document]) -> Iterator[
             remedy = did_you_mean(lacking[0], zones) or f"Declare it with 'zone {lacking[0]} = ...'."
             yield _warning(f"none of the documents has a zone '{lacking[0]}'", rule, remedy)
         elif number not in fired:
-            line = f" --rule {rule.place.line}" if rule.place else ""
+            line = f" --rule {first_line(rule)}"
             remedy = (
                 f"To see how near it comes, run 'rapier explain{line}' on a document that it should match."
             )
             yield _warning(f"this rule never fires in {counted(count, 'document')}", rule, remedy)
 
 
-def tallies(outcome: Outcome) -> list[Tally]:
-    proposals = [*outcome.slots.values(), *outcome.records.values()]
-    return [*outcome.categories.values(), *(each.tally for each in proposals)]
+def _tallies(outcome: Outcome) -> list[Tally]:
+    of_slots = [each.tally for each in outcome.slots.values()]
+    return [*outcome.categories.values(), *of_slots, *(each.tally for each in outcome.records.values())]
 
 
 def _zones_named(rule: nodes.Rule) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A program's rules as they were written, for the tools that name or quote them."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from attrs import evolve
@@ -9,6 +10,7 @@ from rapier_dsl.evaluate.answers import Target
 from rapier_dsl.files import printable
 from rapier_dsl.rules import Rules
 from rapier_dsl.syntax import nodes
+from rapier_dsl.syntax.scanner import count_breaks
 
 
 class WrittenRule(NamedTuple):
@@ -29,7 +31,22 @@ class WrittenRule(NamedTuple):
 
 def origin(node: nodes.Node, file: File) -> str:
     title = f"stdlib/{file.title}.rule" if file.is_standard else file.title
-    return f"{title}:{node.place.line}" if node.place else title
+    return f"{title}:{first_line(node)}"
+
+
+def is_rule_file(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in (".rule", ".rules")
+
+
+def first_line(node: nodes.Node) -> int:
+    assert node.place, "a parsed node has a place"
+    return node.place.line
+
+
+def holds_line(statement: nodes.Statement, line: str) -> bool:
+    if not (line.isdecimal() and (place := statement.place)):
+        return False
+    return 0 <= int(line) - place.line <= count_breaks(place.source.text, place.start, place.end)
 
 
 def written_rules(rules: Rules) -> list[WrittenRule]:

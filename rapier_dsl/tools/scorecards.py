@@ -27,7 +27,7 @@ from rapier_dsl.tools.rule_counts import RuleCount
 FIGURES = ("precision", "recall", "F1")
 CONTEXT = 28
 SOURCE_WIDTH = 90
-RULES_NAMED = 3
+RULES_NAMED = 6
 
 
 class Row(NamedTuple):
@@ -165,11 +165,17 @@ def _in_context(document: Document, finding: Finding) -> str:
     if not spans:
         return f"{quoted(judgement.value)} (not in the text as whole tokens)"
     if judgement.target.kind == "slot":
-        return Excerpt.of(document.text, spans[0].start, spans[0].end, CONTEXT).marked(judgement.verdict)
+        first = Excerpt.of(document.text, spans[0].start, spans[0].end, CONTEXT).marked(judgement.verdict)
+        return first + paint(f" (1 of {len(spans)})", "faint") * (len(spans) > 1)
     extent = Excerpt.of(document.text, min(s.start for s in spans), max(s.end for s in spans), CONTEXT // 2)
     return f"({shortened(judgement.value)}) in {extent.marked(judgement.verdict)}"
 
 
 def _origins(rules: Sequence[str]) -> str:
-    others = f" and {len(rules) - RULES_NAMED} more" if len(rules) > RULES_NAMED else ""
-    return printable(", ".join(rules[:RULES_NAMED])) + others
+    """Such as "jobs.rule:5,9,12"."""
+    lines: dict[str, list[str]] = {}
+    for rule in rules[:RULES_NAMED]:
+        file, _, line = rule.rpartition(":")
+        lines.setdefault(file, []).append(line)
+    named = " ".join(f"{file}:{','.join(numbers)}" for file, numbers in lines.items())
+    return printable(named) + ",…" * (len(rules) > RULES_NAMED)

@@ -1,7 +1,7 @@
 """A search of texts, from what was typed: a pattern, a rule's conditions, a whole rule, or plain words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -11,20 +11,23 @@ from rapier_dsl.compiler.assembly import Assembler
 from rapier_dsl.compiler.compilation import Compilation
 from rapier_dsl.compiler.loader import Definition, Located, module_defining
 from rapier_dsl.compiler.outline import Outliner
-from rapier_dsl.engine.interpreter import interpret
 from rapier_dsl.engine.program import Program
+from rapier_dsl.engine.selection import without_overlaps
+from rapier_dsl.engine.slots import propose_spans
+from rapier_dsl.engine.view import Views
 from rapier_dsl.rules import Rules
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import RuleError, rule_error
 from rapier_dsl.syntax.keywords import RULE_KINDS
 from rapier_dsl.syntax.parser import parse, parse_conditions
+from rapier_dsl.syntax.scanner import is_name
 from rapier_dsl.text.arrays import NOWHERE, Ints, Spans
-from rapier_dsl.text.tokens import Tokens
 
 # The slot of a search that captures nothing itself.
 WHOLE = ""
 SOURCE_NAME = "<pattern>"
 _RULE_HEAD = re.compile(rf"\s*({'|'.join(RULE_KINDS)})\b[^:]*:")
+_SCOPE = re.compile(r"\s*in\s+\w+\s*:\s*\S")
 _PATTERN_SIGNS = re.compile(r'["“”\[\]<>(){}|_^*\\]|(^|\s)/')
 
 
@@ -42,29 +45,29 @@ class Hits:
 
 @frozen
 class Search:
-    """`rule` is what was meant, `modules` what it needs of the standard library, and `notes` say so."""
+    """`rule` is what was taken to be meant. Where that was a guess, `notes` say so."""
 
     rule: nodes.Rule
-    modules: list[str]
     notes: list[str]
     program: Program
 
-    def hits(self, tokens: Tokens, overlapping: bool = False) -> Hits:
-        outcome = interpret(self.program, tokens, overlapping)
+    def hits(self, views: Views, overlapping: bool = False) -> Hits:
+        """Of matches that overlap, the one that `extract` would keep."""
+        proposed = propose_spans(self.program, views, selecting=not overlapping, thorough=False)
+        kept = (
+            dict.fromkeys(proposed, slice(None)) if overlapping else without_overlaps(self.program, proposed)
+        )
         names = list(self.program.slots)
-        keys = [
-            outcome.slots[name].spans.take(outcome.taken[name]).keys() if name in outcome.slots else NOWHERE
-            for name in names
-        ]
+        keys = [proposed[name].spans.keys()[kept[name]] if name in kept else NOWHERE for name in names]
         slots = np.arange(len(names)).repeat([len(each) for each in keys])
         joined = np.concatenate(keys)
         order = joined.argsort(kind="stable")
         return Hits(Spans.from_keys(joined[order]), slots[order], names)
 
 
-def search_for(typed: str, rules: Rules, scope: str | None = None) -> Search:
+def search_for(typed: str, rules: Rules, scope: str | None = None, name: str = SOURCE_NAME) -> Search:
     """The search may name the classes, patterns and zones of the rules, and any of the standard library's."""
-    rule, notes = _meant(typed, rules)
+    rule, notes = _meant(typed, rules, name)
     return search_by(evolve(rule, scope=scope or rule.scope), rules, notes)
 
 
@@ -72,37 +75,39 @@ def search_by(rule: nodes.Rule, rules: Rules, notes: list[str]) -> Search:
     if rule.kind in ("weigh", "reject"):
         remedy = "Search for its pattern alone, and say what the slot should match: <slot: _{1,3}>."
         raise rule_error(f"a {rule.kind} rule finds nothing by itself", rule.place, remedy)
-    modules = needed_modules(rule, rules)
-    compilation = _with_modules(rules, tuple(modules))
-    extraction = nodes.Rule("extract", _capturing(rule, compilation), scope=rule.scope, place=rule.place)
+    compilation = _compilation_for(rule, rules)
+    extraction = nodes.Rule("extract", capturing(rule, rules, WHOLE), scope=rule.scope, place=rule.place)
     compilation.lowering.document_zones.clear()
     program = Assembler(compilation.lowering).program([Located(extraction, compilation.main)], True)
     compilation.raise_errors()
-    return Search(rule, modules, notes, program)
+    return Search(rule, notes, program)
 
 
-def _meant(typed: str, rules: Rules) -> tuple[nodes.Rule, list[str]]:
+def _meant(typed: str, rules: Rules, source_name: str) -> tuple[nodes.Rule, list[str]]:
+    if _SCOPE.match(typed):
+        typed = f"extract {typed}"
     if _RULE_HEAD.match(typed):
-        first, *others = parse(typed, SOURCE_NAME).statements
+        first, *others = parse(typed, source_name).statements
         if others or not isinstance(first, nodes.Rule):
             raise rule_error("a search is one pattern or one rule", others[0].place, "Put several in a file.")
         return first, []
     is_plain = bool(typed.strip()) and not _PATTERN_SIGNS.search(typed)
     try:
-        rule = nodes.Rule("extract", parse_conditions(typed, SOURCE_NAME))
+        rule = nodes.Rule("extract", parse_conditions(typed, source_name))
     except RuleError:
         if not is_plain:
             raise
     else:
         names = set(_names_in(rule))
         if not is_plain or (names and all(_is_defined(name, rules) for name in names)):
-            is_a_word = is_plain and len(names) == 1 and typed.strip() in names
-            return rule, [f"Searching for the pattern {min(names)}. Quote it to find the word."] * is_a_word
+            is_a_word = typed.strip() in names.difference(rules.compilation.names.local)
+            note = f"{typed.strip()} is the standard library's pattern. Quote it to find the word."
+            return rule, [note] if is_a_word else []
     # The shell takes the quotes from `rapier grep "thank you"`.
     literal = nodes.Literal(typed.strip())
-    return nodes.Rule("extract", (literal,)), [
-        f"No pattern has that name. Searching for the words {literal}."
-    ]
+    hint = rules.compilation.names.hint(literal.text, "class", "pattern") if is_name(literal.text) else ""
+    note = f"That names no pattern, so this is a search for the words {literal}. {hint}"
+    return nodes.Rule("extract", (literal,)), [note.rstrip()]
 
 
 def _is_defined(name: str, rules: Rules) -> bool:
@@ -121,11 +126,19 @@ def _names_in(statement: nodes.Statement) -> Iterator[str]:
                 yield from (value for value in test.values if isinstance(value, str) and "." not in value)
 
 
-def needed_modules(statement: nodes.Statement, rules: Rules) -> list[str]:
+def needed_modules(statement: nodes.Statement, rules: Rules, defined: Collection[str] = ()) -> list[str]:
     """The standard modules that define what the statement names and the rules lack."""
     names = rules.compilation.names
-    unknown = set(_names_in(statement)) - names.local.keys() - names.standard.keys()
+    unknown = set(_names_in(statement)).difference(names.local, names.standard, defined)
     return sorted(set(filter(None, map(module_defining, unknown))))
+
+
+def _compilation_for(rule: nodes.Rule, rules: Rules) -> Compilation:
+    return _with_modules(rules, tuple(needed_modules(rule, rules)))
+
+
+def forget_compilations() -> None:
+    _with_modules.cache_clear()
 
 
 @lru_cache(maxsize=8)
@@ -136,9 +149,9 @@ def _with_modules(rules: Rules, modules: tuple[str, ...]) -> Compilation:
     return Compilation(nodes.Module((*kept, uses)), SOURCE_NAME, rules.base)
 
 
-def _capturing(rule: nodes.Rule, compilation: Compilation) -> tuple[nodes.Condition, ...]:
+def capturing(rule: nodes.Rule, rules: Rules, slot: str) -> tuple[nodes.Condition, ...]:
     """The conditions and, if they capture nothing, the first pattern among them as the capture."""
-    conditions = rule.conditions
+    conditions, compilation = rule.conditions, _compilation_for(rule, rules)
     patterns = [(index, each) for index, each in enumerate(conditions) if isinstance(each, nodes.Pattern)]
     if not patterns:
         remedy = 'Give a pattern to show as well, as in: "offer", not "complaint".'
@@ -152,4 +165,4 @@ def _capturing(rule: nodes.Rule, compilation: Compilation) -> tuple[nodes.Condit
     ):
         return conditions
     index, first = patterns[0]
-    return (*conditions[:index], nodes.Capture(WHOLE, first, place=first.place), *conditions[index + 1 :])
+    return (*conditions[:index], nodes.Capture(slot, first, place=first.place), *conditions[index + 1 :])

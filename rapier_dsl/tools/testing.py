@@ -1,6 +1,6 @@
 """Runs a file's `test` statements. A test lists everything that the file should yield for its text."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -10,7 +10,7 @@ from rapier_dsl.results import Result
 from rapier_dsl.rules import Rules
 from rapier_dsl.syntax.nodes import ExpectCategory, ExpectRecord, ExpectSlot, TestCase
 from rapier_dsl.text.tokenizer import words
-from rapier_dsl.tools.display import counted, indented, paint, quoted, table
+from rapier_dsl.tools.display import counted, indented, name_of, paint, quoted, table
 from rapier_dsl.tools.lint import unknown_names
 
 Expectation = ExpectSlot | ExpectRecord | ExpectCategory
@@ -54,6 +54,18 @@ def yielded(result: Result) -> list[Expectation]:
         )
         found.append(ExpectRecord(record.type, tuple(fields)))
     return [*found, *map(ExpectCategory, result.categories)]
+
+
+def answer_lines(results: Sequence[Result]) -> list[str]:
+    """Each document's answers, in the form in which a test states them."""
+    rows = [
+        [
+            paint(name_of(result.document), "place"),
+            printable(", ".join(map(str, yielded(result)))) or "nothing",
+        ]
+        for result in results
+    ]
+    return table(rows, "<<")
 
 
 def _key(expectation: Expectation) -> Hashable:

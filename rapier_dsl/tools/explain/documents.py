@@ -8,7 +8,8 @@ from rapier_dsl.rules import Rules
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.tokenizer import tokenize, words
 from rapier_dsl.tools.display import indented, name_of, paint, quoted
-from rapier_dsl.tools.explain.answers import Explainer
+from rapier_dsl.tools.explain.answers import answer
+from rapier_dsl.tools.explain.inquiry import Inquiry
 from rapier_dsl.tools.explain.questions import Question
 from rapier_dsl.tools.listing import targets
 
@@ -27,7 +28,7 @@ class Explanations:
             self._first = self._first or document
             if squeezed not in "".join(words(document.with_fields(self.rules.zones).text)):
                 continue
-            if paragraphs := Explainer(self.rules, document).answer(self.question):
+            if paragraphs := answer(Inquiry(self.rules, document), self.question):
                 self.count += 1
                 lines = [line for paragraph in paragraphs for line in [*indented(paragraph), ""]]
                 yield [paint(name_of(document), "place"), *lines]

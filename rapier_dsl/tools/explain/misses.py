@@ -56,7 +56,7 @@ class Misses:
         return Miss(self.rule, miss.matched + OBSTACLE, self._unmet(unmet).obstacles if unmet else [])
 
     def anywhere(self) -> Miss:
-        """Why a rule that proposes matches nowhere in the document."""
+        """Why the rule matches nowhere in the document."""
         if not self.view.unit_count:
             return Miss(self.rule, 0, [f"the document has no {self.unit}"])
         unmet = self.conditions.first_unmet(None)
@@ -77,7 +77,8 @@ class Misses:
 
     def _in(self, view: View, slot: str, start: int, end: int) -> Miss:
         """Every pattern that captures the slot must fit, each in its best way."""
-        matched, obstacles = 0, []
+        matched = 0
+        obstacles: list[str] = []
         for condition in self.rule.node.conditions:
             ways = (
                 splits(self.compilation, self._piece(condition), slot)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from rapier_dsl.engine.rules import Heading
 from rapier_dsl.files import printable
 from rapier_dsl.formats.sheets import shown
-from rapier_dsl.rules import Rules
 from rapier_dsl.text.documents import Span
 from rapier_dsl.text.tokenizer import tokenize
 from rapier_dsl.tools.display import Excerpt, indented, line_number, paint, quoted, table
-from rapier_dsl.tools.listing import written_rules
+from rapier_dsl.tools.explain.inquiry import Inquiry
 from rapier_dsl.trace import Proposal
 
 CONTEXT = 40
@@ -36,55 +35,46 @@ def strength(proposal: Proposal) -> str:
     return "certain" if proposal.certain else f"score {proposal.score:+g}"
 
 
-class Accounts:
-    """Of the proposals for one text."""
+def account(inquiry: Inquiry, proposal: Proposal) -> Iterator[str]:
+    yield f"{title(proposal.kind, proposal.name, proposal.spans)} {_fate(inquiry, proposal)}"
+    yield from indented(_evidence(inquiry, proposal))
+    spans = proposal.rival if proposal.kind == "record" else proposal.rival[:1]
+    rivals = (each for each in inquiry.proposals if (each.kind, each.spans) == (proposal.kind, spans))
+    if spans and (rival := next(rivals, None)):
+        yield f"  it lost to {title(rival.kind, rival.name, rival.spans)}, {_edge(rival, proposal)}"
+        yield from indented(_evidence(inquiry, rival), 2)
 
-    def __init__(self, rules: Rules, text: str, proposals: list[Proposal]) -> None:
-        self.rules, self.text, self.proposals = rules, text, proposals
-        self.written = written_rules(rules)
 
-    def of(self, proposal: Proposal, remark: str = "") -> Iterator[str]:
-        yield f"{title(proposal.kind, proposal.name, proposal.spans)} {self._fate(proposal)}{remark}"
-        yield from indented(self._evidence(proposal))
-        if rival := self._rival(proposal):
-            yield f"  it lost to {title(rival.kind, rival.name, rival.spans)}, {_edge(rival, proposal)}"
-            yield from indented(self._evidence(rival), 2)
+def _fate(inquiry: Inquiry, proposal: Proposal) -> str:
+    verb = "assigned" if proposal.kind == "category" else "extracted"
+    if proposal.fate == "taken":
+        verdict = inquiry.verdict(proposal)
+        by_labels = f", and the labels say it is {paint(verdict, verdict)}" if verdict else ""
+        return f"{paint(f'was {verb}', 'right')} ({strength(proposal)}){by_labels}"
+    if proposal.fate == "rejected":
+        rejects = (rule.origin for rule in proposal.rules if rule.kind == "reject")
+        why = printable(f"rejected by {', '.join(rejects)}")
+    elif proposal.fate == "too low":
+        why = f"its {strength(proposal)} is not above 0"
+    elif proposal.fate == "overlapped":
+        why = f"it stands ({strength(proposal)}), but overlaps a rival"
+    else:
+        keep = inquiry.rules.program.slots[proposal.name]
+        why = f"it stands ({strength(proposal)}), but a '{keep}' slot keeps a single value"
+    return f"{paint(f'was not {verb}', 'missed')}: {why}"
 
-    def _fate(self, proposal: Proposal) -> str:
-        verb = "assigned" if proposal.kind == "category" else "extracted"
-        if proposal.fate == "taken":
-            return f"{paint(f'was {verb}', 'right')} ({strength(proposal)})"
-        if proposal.fate == "rejected":
-            why = f"rejected by {next(printable(rule.origin) for rule in proposal.rules if rule.kind == 'reject')}"
-        elif proposal.fate == "too low":
-            why = f"its {strength(proposal)} is not above 0"
-        elif proposal.fate == "overlapped":
-            why = f"it overlaps a rival that was taken first (its own standing: {strength(proposal)})"
-        else:
-            keep = self.rules.program.slots[proposal.name]
-            why = f"a '{keep}' slot keeps a single value (its own standing: {strength(proposal)})"
-        return f"{paint(f'was not {verb}', 'missed')}: {why}"
 
-    def _evidence(self, proposal: Proposal) -> list[str]:
-        rows = [
-            [_effect(rule), paint(printable(rule.origin), "place"), self.written[rule.number].source]
-            for rule in proposal.rules
-        ]
-        role = "right" if proposal.fate == "taken" else "missed"
-        return [*place(self.text, proposal.spans, role), *table(rows, "><<"), *self._value(proposal)]
-
-    def _value(self, proposal: Proposal) -> Iterator[str]:
-        read = self.rules.program.readers.get(proposal.name)
-        if read and proposal.kind == "slot" and proposal.fate == "taken":
-            value, reason = read(proposal.spans[0].text)
-            yield printable(f"it has no value: it {reason}" if reason else f"its value is {shown(value)}")
-
-    def _rival(self, proposal: Proposal) -> Proposal | None:
-        spans = proposal.rival if proposal.kind == "record" else proposal.rival[:1]
-        return next(
-            (each for each in self.proposals if spans and each.spans == spans and each.kind == proposal.kind),
-            None,
-        )
+def _evidence(inquiry: Inquiry, proposal: Proposal) -> Iterator[str]:
+    is_taken = proposal.fate == "taken"
+    yield from place(inquiry.document.text, proposal.spans, "right" if is_taken else "missed")
+    rows = [
+        [_effect(rule), paint(printable(rule.origin), "place"), inquiry.written[rule.number].source]
+        for rule in proposal.rules
+    ]
+    yield from table(rows, "><<")
+    if is_taken and proposal.kind == "slot" and (read := inquiry.rules.program.readers.get(proposal.name)):
+        value, reason = read(proposal.spans[0].text)
+        yield printable(f"it has no value: it {reason}" if reason else f"its value is {shown(value)}")
 
 
 def _effect(rule: Heading) -> str:
@@ -103,5 +93,6 @@ def _edge(winner: Proposal, loser: Proposal) -> str:
     if loser.fate == "overlapped" and sizes[0] != sizes[1]:
         return "which is as strong and has more tokens"
     if winner.spans[0].start != loser.spans[0].start:
-        return f"which is as strong and comes {'earlier' if winner.spans[0].start < loser.spans[0].start else 'later'}"
+        order = "earlier" if winner.spans[0].start < loser.spans[0].start else "later"
+        return f"which is as strong and comes {order}"
     return "which is as strong and has the earlier rule"

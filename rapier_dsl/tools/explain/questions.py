@@ -1,12 +1,13 @@
 """What someone asks to have explained, from the words that they type."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from rapier_dsl.errors import InputError, did_you_mean
 from rapier_dsl.evaluate.answers import Target
 from rapier_dsl.files import printable
 from rapier_dsl.rules import Rules
-from rapier_dsl.tools.listing import WrittenRule, targets, written_rules
+from rapier_dsl.tools.listing import WrittenRule, holds_line, targets, written_rules
 
 
 class Question(NamedTuple):
@@ -47,10 +48,7 @@ def rule_at(where: str, rules: Rules) -> WrittenRule:
     """The rule on a line of the main file, or at `file:line` as results name it."""
     title, _, line = where.rpartition(":")
     for rule in written_rules(rules):
-        if (place := rule.node.place) and (
-            title in (rule.file.title, place.source.name) or (not title and rule.file.is_main)
-        ):
-            last = place.line + place.source.text.count("\n", place.start, place.end)
-            if line.isdecimal() and place.line <= int(line) <= last:
-                return rule
+        is_in_file = Path(title).name == Path(rule.file.title).name if title else rule.file.is_main
+        if is_in_file and holds_line(rule.node, line):
+            return rule
     raise InputError(printable(f"There is no rule at {where}. Give the number of a line that holds one."))

@@ -69,7 +69,7 @@ def splits(compilation: Compilation, piece: Piece, slot: str) -> Iterator[Split]
     """Each place where the pattern captures the slot."""
     match piece.node:
         case nodes.Capture(name, body) if name == slot:
-            yield Split([], body and piece.part(body), [])
+            yield Split([], piece.part(body) if body else None, [])
         case nodes.Capture(_, body) | nodes.Labelled(body) | nodes.Repeat(body, _, 1) if body:
             yield from splits(compilation, piece.part(body), slot)
         case nodes.Repeat(body, _, most):

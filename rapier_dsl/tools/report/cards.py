@@ -104,7 +104,7 @@ class Cards(NamedTuple):
         return f"<a{target}>{escaped(origin)}</a>"
 
     def _marked(self, text: str, answers: Sequence[Answer]) -> str:
-        """The text is cut wherever a mark starts or ends, and each piece is wrapped in those that cover it."""
+        """The text is cut wherever a mark starts or ends, and each piece is wrapped in those over it."""
         opening: defaultdict[int, list[tuple[int, Mark]]] = defaultdict(list)
         edges = {0, len(text)}
         for number, answer in enumerate(answers):

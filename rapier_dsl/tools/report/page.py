@@ -97,6 +97,7 @@ def _opening(title: str, subtitle: str, names: Sequence[str], verdicts: Sequence
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     by_verdict = "".join(_filter("verdict", each, f'class="{each}"') for each in verdicts)
     by_name = "".join(_filter("name", name, hue(index)) for index, name in enumerate(names))
+    outcomes = f"<h2>Outcome</h2>{by_verdict}" if verdicts else ""
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
@@ -104,9 +105,10 @@ def _opening(title: str, subtitle: str, names: Sequence[str], verdicts: Sequence
 <title>{escaped(title)}</title>
 <style>{asset("card.css")}{asset("page.css")}</style></head>
 <body class="rapier{" judged" * bool(verdicts)}">
-<nav aria-label="Filters"><input id="search" type="search" placeholder="Search the documents" aria-label="Search">
+<nav aria-label="Filters">
+<input id="search" type="search" placeholder="Search the documents" aria-label="Search">
 <p id="shown" role="status"></p><button id="clear" hidden>Clear the filters</button>
-{by_verdict and f"<h2>Outcome</h2>{by_verdict}"}<h2>Slots and labels</h2>{by_name}</nav>
+{outcomes}<h2>Slots and labels</h2>{by_name}</nav>
 <main><header><h1>{escaped(title)}</h1><p>{escaped(subtitle)}</p></header>
 """
 
@@ -117,7 +119,8 @@ def _closing() -> str:
 
 def _filter(group: str, value: str, look: str) -> str:
     name = escaped(value)
-    return f'<button data-{group}="{name}" aria-pressed="false" {look}><i></i><span>{name}</span><b></b></button>'
+    content = f"<i></i><span>{name}</span><b></b>"
+    return f'<button data-{group}="{name}" aria-pressed="false" {look}>{content}</button>'
 
 
 def _cells(tag: str, cells: Iterable[object]) -> str:
@@ -149,6 +152,6 @@ def _rule_list(rows: Sequence[tuple[WrittenRule, Sequence[int]]], columns: Seque
         code = f"<code>{highlight(source, lexer, formatter).rstrip()}</code>"
         lines.append(f'<tr id="rule-{rule.number}">{_cells("td", [pick, code, *counts])}</tr>')
     return (
-        f'<details class="panel"><summary>Rules <span>{len(rows):,} · choose one to see only its answers</span>'
+        f'<details class="panel"><summary>Rules <span>{len(rows):,} · choose one to see its answers</span>'
         f'</summary><table class="rules">{"".join(lines)}</table></details>\n'
     )

@@ -1,0 +1,42 @@
+"""Runs the tutorial as it is written. The lines that it shows must be printed; `...` stands for anything."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+BLOCK = re.compile(r'^```(?:console|rule title="(.+?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def steps():
+    """Each command with its standard input and the lines that it must print."""
+    for name, body in BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text("utf-8")):
+        if name:
+            yield f"cat > {name}", body, []
+            continue
+        for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+            command, *lines = [step] if "<<'END'" in step else step.splitlines()
+            typed = [line.removeprefix("rapier> ") for line in lines if line.startswith("rapier> ")]
+            yield command, "\n".join(typed), [line for line in lines if not line.startswith("rapier> ")]
+
+
+def test_the_tutorial(folder, program):
+    (folder / "examples").symlink_to(ROOT / "examples")
+    prelude = f'rapier() {{ {shlex.join(program)} "$@"; }}\n'
+    for command, typed, shown in steps():
+        if command.startswith("cd "):
+            os.chdir(command.removeprefix("cd "))
+            continue
+        done = subprocess.run(
+            ["bash", "-c", prelude + command], input=typed, capture_output=True, encoding="utf-8"
+        )
+        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+        printed = (" ".join(line.split()) for line in done.stdout.splitlines())
+        for line in shown:
+            pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))
+            assert line.strip() == "..." or any(re.fullmatch(pattern, each) for each in printed), (
+                f"{command}\nlacks {line}\n{done.stdout}"
+            )
+    assert Path("report.html").stat().st_size
