@@ -7,7 +7,7 @@ import click
 
 from rapier_dsl.cli.inputs import REDIRECTED
 from rapier_dsl.files import STANDARD_OUTPUT
-from rapier_dsl.formats.sources import Source
+from rapier_dsl.formats.sources import suffix_of
 
 SUFFIXES = {".htm": "html", ".pl": "prolog"} | {
     f".{name}": name for name in ("csv", "tsv", "xlsx", "xls", "html", "rule", "jsonl")
@@ -23,7 +23,7 @@ output_option = click.option(
 
 
 def output_format(output: Path, formats: Collection[str], default: str) -> str:
-    suffix = Source(output, "").suffix
+    suffix = suffix_of(output)
     format = SUFFIXES.get(suffix, default)
     if format not in formats:
         raise click.UsageError(f"This cannot be written as {suffix}. The formats are {', '.join(formats)}.")

@@ -51,9 +51,7 @@ def add_labels(document: Document, path: Path) -> Iterator[Notice]:
     found = _Annotations()
     yield from _parse(path, found)
     text = document.text
-    counting = offsets.best_counting(
-        text, list(found.spans.values()), offsets.code_points, offsets.crlf_as_one, offsets.after_mark
-    )
+    counting = offsets.best_counting(text, list(found.spans.values()), *offsets.COUNTINGS, offsets.after_mark)
     for id, span in list(found.spans.items()):
         span.start, span.end = counting(span.start), counting(span.end)
         if any(text[counting(gap.start) : counting(gap.end)].strip() for gap in found.gaps[id]):

@@ -1,19 +1,25 @@
 """A table's other columns as labels: which are slots, categories or records' fields, and what cells mean."""
 
+import ast
+import json
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 from attrs import Factory, define
 
-from rapier_dsl.formats import names, retyped
+from rapier_dsl.errors import InputError
+from rapier_dsl.formats import labelstudio, names, objects, retyped
 from rapier_dsl.formats.checks import Finder
 from rapier_dsl.formats.items import Item, Notice, Options
-from rapier_dsl.formats.native import excerpt
+from rapier_dsl.formats.native import Malformed, excerpt
 from rapier_dsl.formats.sheets import TYPED_VALUE
-from rapier_dsl.text.documents import Document, Filler, Record
+from rapier_dsl.text.documents import Document, Filler, Record, loosely
 
-ONE_CATEGORY = frozenset(("category", "label", "class", "topic", "intent"))
+ONE_CATEGORY = frozenset(("category", "label", "class", "topic", "intent", "sentiment"))
 MANY_CATEGORIES = frozenset(("categories", "labels", "classes", "topics", "tags", "cats"))
 YES = frozenset(("1", "1.0", "x", "y", "yes", "true"))
 NO = frozenset(("", "0", "0.0", "n", "no", "false"))
@@ -24,6 +30,7 @@ RECORD_FIELD = re.compile(r"([\w -]+)\.(\w[\w -]*)")
 # The share of a column's values that must be in their texts for a slot: as a rule, and despite its name.
 IN_TEXT = 1 / 3
 QUOTED = 0.8
+RECURRENCES = 5
 
 
 @define
@@ -34,8 +41,7 @@ class _Roles:
     fields: dict[str, tuple[str, str]] = Factory(dict)
     flags: dict[str, str] = Factory(dict)
     categories: list[str] = Factory(list)
-    # The first spelling of each category, which stands for those in another case.
-    spellings: dict[str, str] = Factory(dict)
+    spans: list[str] = Factory(list)
 
 
 def labelled(
@@ -54,9 +60,9 @@ def labelled(
             column = names.named(name, samples, place)
             _add_categories(roles, column, samples[column], name)
     else:
-        zones = set(map(names.loosely, options.zone_columns))
+        no_labels = {*map(loosely, options.zone_columns), *labelstudio.BOOKKEEPING}
         candidates = [
-            name for name in others if names.loosely(name) not in zones and not name.endswith(TYPED_VALUE)
+            name for name in others if loosely(name) not in no_labels and not name.endswith(TYPED_VALUE)
         ]
         yield from _judge(roles, candidates, samples, samples[text], place)
     held: Document | None = None
@@ -64,7 +70,11 @@ def labelled(
         if not isinstance(item, Document):
             yield item
         elif item.text.strip():
-            yield from _add_labels(item, roles)
+            try:
+                yield from _add_labels(item, roles)
+            except Malformed as error:
+                yield InputError(f"{item.origin}: {error}")
+                continue
             if held and held.records is not None and (held.id, held.text) == (item.id, item.text):
                 held.records += item.records or []
                 continue
@@ -81,21 +91,17 @@ def _judge(
     finders = list(map(Finder, texts))
     for column in columns:
         cells, label = samples[column], names.slot_name(re.sub(r" \(\d+\)$", "", column))
-        share = _share_in_texts(cells, finders)
-        if names.loosely(column) in ONE_CATEGORY | MANY_CATEGORIES:
-            # A talk's topic is quoted from its announcement, and is different each time.
-            quoted = share >= QUOTED and not _are_few(cells)
-            categorical = not quoted or names.loosely(column) in MANY_CATEGORIES
-        else:
-            categorical = share < 1 and _are_flags(cells)
-        if categorical:
+        share = share_in_texts(cells, finders)
+        if any(_is_span(item) for cell in cells for item in _listed(cell) or ()):
+            roles.spans.append(column)
+        elif is_category_column(column, cells, share) or (share < 1 and _are_flags(cells)):
             _add_categories(roles, column, cells, label)
-        elif share >= IN_TEXT:
+        elif share >= (QUOTED if _recur(cells) else IN_TEXT):
             if field := RECORD_FIELD.fullmatch(label):
                 roles.fields[column] = field[1], field[2]
             else:
                 roles.slots[column] = label
-        elif len(columns) == 1 and _are_few(cells):
+        elif len(columns) == 1 and are_few(cells):
             roles.categories.append(column)
         else:
             yield Notice(
@@ -105,8 +111,14 @@ def _judge(
             )
 
 
+def is_category_column(column: str, cells: Sequence[str], share: float) -> bool:
+    """By its name. But a talk's topic is quoted from its announcement, and is different each time."""
+    quoted = share >= QUOTED and not are_few(cells)
+    return loosely(column) in MANY_CATEGORIES or (loosely(column) in ONE_CATEGORY and not quoted)
+
+
 def _add_categories(roles: _Roles, column: str, cells: Sequence[str], label: str) -> None:
-    if _are_flags(cells) and names.loosely(column) not in ONE_CATEGORY | MANY_CATEGORIES:
+    if _are_flags(cells) and loosely(column) not in ONE_CATEGORY | MANY_CATEGORIES:
         roles.flags[column] = label
     else:
         roles.categories.append(column)
@@ -116,17 +128,32 @@ def _are_flags(cells: Sequence[str]) -> bool:
     return any(map(str.strip, cells)) and {cell.strip().lower() for cell in cells} <= YES | NO
 
 
-def _are_few(cells: Sequence[str]) -> bool:
+def _recur(cells: Sequence[str]) -> bool:
+    """A category's name is often in its texts too, but the same few fill the whole column."""
+    return all(cells) and len(cells) >= RECURRENCES * max(len(set(cells)), 2)
+
+
+def are_few(cells: Sequence[str]) -> bool:
     return len(set(cells)) <= max(3, len(cells) // 2) and all(len(cell.split()) <= 3 for cell in cells)
 
 
-def _share_in_texts(cells: Sequence[str], finders: Sequence[Finder]) -> float:
+def share_in_texts(cells: Sequence[str], finders: Sequence[Finder]) -> float:
     found = [
         any(value in finder for value in values)
         for cell, finder in zip(cells, finders, strict=True)
         if (values := _values(cell, finder))
     ]
     return sum(found) / len(found) if found else 1
+
+
+def _listed(cell: str) -> list[Any] | None:
+    """A list as pandas and the labelling tools write one in a cell."""
+    if cell.startswith("[") and cell.endswith("]"):
+        for parse in (json.loads, ast.literal_eval):
+            faults = suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
+            with faults, warnings.catch_warnings(action="ignore"):
+                return listed if isinstance(listed := parse(cell), list) else None
+    return None
 
 
 def _values(cell: str, finder: Finder) -> list[str]:
@@ -136,6 +163,8 @@ def _values(cell: str, finder: Finder) -> list[str]:
         return [cell] if len(cell) > 1 and cell in finder else []
     if cell in finder:
         return [cell]
+    if (listed := _listed(cell)) is not None:
+        return [value for item in listed if item is not None and (value := str(item).strip())]
     if spelled := retyped.as_in_text(cell, finder.text):
         return [spelled]
     for separator in LIST_SEPARATORS:
@@ -147,6 +176,9 @@ def _values(cell: str, finder: Finder) -> list[str]:
 
 def _add_labels(document: Document, roles: _Roles) -> Iterator[Notice]:
     finder, cells, place = Finder(document.text), document.fields, str(document.origin)
+    if roles.spans:
+        spans = [span for column in roles.spans for span in _spans(cells.get(column, ""), column)]
+        yield from objects.add_labels(document, {"entities": spans}, place, Options())
     if roles.slots:
         document.slots = {}
         for column, slot in roles.slots.items():
@@ -164,16 +196,27 @@ def _add_labels(document: Document, roles: _Roles) -> Iterator[Notice]:
         flagged = {
             name for column, name in roles.flags.items() if cells.get(column, "").strip().lower() not in NO
         }
-        listed = {
-            name for column in roles.categories for name in _categories(cells.get(column, ""), column, roles)
-        }
+        listed = {name for column in roles.categories for name in _categories(cells.get(column, ""), column)}
         document.categories = sorted(flagged | listed)
 
 
-def _categories(cell: str, column: str, roles: _Roles) -> Iterator[str]:
+def _is_span(item: Any) -> bool:
+    if isinstance(item, dict):
+        return "start" in item or "start_offset" in item
+    return isinstance(item, list | tuple) and list(map(type, item)) == [int, int, str]
+
+
+def _spans(cell: str, column: str) -> list[Any]:
+    listed = _listed(cell.strip() or "[]")
+    if listed is None:
+        raise Malformed(f"{excerpt(column)} should be a list of spans, but is {excerpt(cell)}")
+    return [list(item) if isinstance(item, tuple) else item for item in listed]
+
+
+def _categories(cell: str, column: str) -> Iterator[str]:
     # A comma may be part of a name, unless the column's name promises a list. doccano joins with #.
-    separators = r"[|;\n,]|\b#\b" if names.loosely(column) in MANY_CATEGORIES else r"[|;\n]|\b#\b"
-    for part in re.split(separators, cell):
-        name = unicodedata.normalize("NFKC", part).strip()
-        if name:
-            yield roles.spellings.setdefault(name.casefold().rstrip("."), name)
+    separators = r"[|;\n,]|\b#\b" if loosely(column) in MANY_CATEGORIES else r"[|;\n]|\b#\b"
+    listed = _listed(cell)
+    for part in re.split(separators, cell) if listed is None else listed:
+        if name := unicodedata.normalize("NFKC", str(part)).strip():
+            yield name

@@ -12,7 +12,7 @@ from rapier_dsl.errors import InputError
 from rapier_dsl.formats import checks
 from rapier_dsl.formats.items import Item, Options
 from rapier_dsl.formats.native import excerpt
-from rapier_dsl.formats.streams import Opened
+from rapier_dsl.formats.streams import Opened, Undecodable
 from rapier_dsl.text.documents import Document, Span
 
 TAG = re.compile(r"[Oo]|[BIESLU](?:[-_]\S+)?")
@@ -34,7 +34,7 @@ class Tagged:
 
     def add(self, token: str, tag: str, gap: str) -> None:
         """`gap` is the white space before the token. No span goes on past a line break."""
-        self.length += self.written.write(gap + token if self.length else token)
+        self.length += self.written.write(gap + token)
         prefix, label = tag[0].upper(), tag[2:] or UNNAMED
         if prefix in "IEL" and self.inside and gap != "\n" and self.spans[-1].label == label:
             self.spans[-1].end = self.length
@@ -64,7 +64,7 @@ def _columns(lines: Iterable[str]) -> _Columns | None:
     rows = [cells for line in lines if not line.startswith(("#", DOCUMENT_START)) and (cells := _cells(line))]
     width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    tagged = [at for at, cells in enumerate(columns) if sum(map(_is_tag, cells)) >= MOSTLY * len(rows)]
+    tagged = [at for at, cells in enumerate(columns) if sum(map(is_tag, cells)) >= MOSTLY * len(rows)]
     others = [at for at in range(width) if at not in tagged[-1:]]
     if not tagged or not others:
         return None
@@ -72,8 +72,8 @@ def _columns(lines: Iterable[str]) -> _Columns | None:
     return _Columns(others[numbered], tagged[-1], width)
 
 
-def _is_tag(cell: str) -> bool:
-    return cell == "O" or bool(TAG.fullmatch(cell))
+def is_tag(cell: str) -> bool:
+    return bool(TAG.fullmatch(cell))
 
 
 def resembles(head: str) -> bool:
@@ -85,9 +85,7 @@ def resembles(head: str) -> bool:
     lines = head.splitlines()[:SAMPLE_LINES]
     columns = _columns(lines)
     rows = [cells for cells in map(_cells, lines) if columns and len(cells) == columns.width]
-    return columns is not None and any(
-        len(row[columns.tag]) > 2 and _is_tag(row[columns.tag]) for row in rows
-    )
+    return columns is not None and any(len(row[columns.tag]) > 2 and is_tag(row[columns.tag]) for row in rows)
 
 
 def read(opened: Opened, options: Options) -> Iterator[Item]:
@@ -131,9 +129,12 @@ def _drafts(lines: Iterable[str], columns: _Columns, marked: bool, name: str) ->
             draft = None
         elif not cells:
             gap = "\n"
-        elif len(cells) == columns.width and _is_tag(cells[columns.tag]):
+        elif isinstance(line, Undecodable):
             draft = draft or _Draft(f"{name}:{number}")
-            draft.tagged.add(cells[columns.token], cells[columns.tag], gap)
+            draft.fault = draft.fault or line.error
+        elif len(cells) == columns.width and is_tag(cells[columns.tag]):
+            draft = draft or _Draft(f"{name}:{number}")
+            draft.tagged.add(cells[columns.token], cells[columns.tag], gap if draft.tagged.length else "")
             gap = " "
             if draft.tagged.length > files.MAX_BYTES:
                 raise files.too_large(draft.place)

@@ -10,7 +10,7 @@ from rapier_dsl import files
 from rapier_dsl.errors import InputError
 from rapier_dsl.formats import tables
 from rapier_dsl.formats.items import Item, Options
-from rapier_dsl.formats.streams import Opened
+from rapier_dsl.formats.streams import Opened, Undecodable
 from rapier_dsl.formats.tables import Row
 
 SEPARATORS = ",;\t|"
@@ -28,7 +28,7 @@ def read(opened: Opened, options: Options) -> Iterator[Item]:
         separator, sample[0] = declared[1], "\n"
     else:
         separator = _separator(sample, "\t" if "tsv" in (options.format, source.suffix[1:]) else ",", options)
-    rows = _rows(chain(sample, lines), separator, source.name)
+    rows = _rows(chain(sample, lines), separator, source.name, _is_spaced(sample, separator))
     return tables.documents(rows, source.id, options)
 
 
@@ -47,12 +47,20 @@ def _evidence(sample: list[str], separator: str, options: Options) -> tuple[int,
     return 0 if header is None else len(rows[header]), max(widths.values(), default=0)
 
 
-def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | InputError]:
+def _is_spaced(sample: list[str], separator: str) -> bool:
+    """Typed with a space after each separator. Otherwise a text keeps the spaces that it begins with."""
+    rows = [row.cells[1:] for row in _rows(sample, separator, "", spaced=False) if isinstance(row, Row)]
+    later = [cell for cells in rows for cell in cells if cell]
+    before_quote = any(re.match(' +"', cell) for cell in later)
+    return before_quote or {cell[0] for cell in later} == {" "}
+
+
+def _rows(lines: Iterable[str], separator: str, name: str, spaced: bool = True) -> Iterator[Row | InputError]:
     feed = _Feed(lines)
     while True:
         try:
-            for cells in csv.reader(feed, delimiter=separator, skipinitialspace=True, strict=True):
-                yield Row(f"{name}:{feed.number}", cells, separator)
+            for cells in csv.reader(feed, delimiter=separator, skipinitialspace=spaced, strict=True):
+                yield feed.fault() or Row(f"{name}:{feed.number}", cells, separator)
                 feed.end_row()
             return
         except csv.Error as error:
@@ -61,6 +69,8 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row | Inp
 
 
 def _lenient_row(line: str, separator: str, place: str, error: csv.Error) -> Row | InputError:
+    if isinstance(line, Undecodable):
+        return line.error
     if separator in ("\t", NO_SEPARATOR):
         # Many programs write TSV without quoting, and a text may begin with a quotation.
         return Row(place, line.rstrip("\r\n").split(separator), separator)
@@ -93,6 +103,9 @@ class _Feed:
     def __next__(self) -> str:
         self._row.append(self._again.popleft() if self._again else next(self._lines))
         return self._row[-1]
+
+    def fault(self) -> InputError | None:
+        return next((line.error for line in self._row if isinstance(line, Undecodable)), None)
 
     def end_row(self) -> None:
         self.number += len(self._row)

@@ -6,13 +6,22 @@ from typing import Any
 from rapier_dsl.formats import native, offsets
 from rapier_dsl.formats.items import Notice
 from rapier_dsl.formats.native import expect
-from rapier_dsl.text.documents import Document, Span
+from rapier_dsl.text.documents import Document
 
 
 def has_labels(data: Mapping[str, Any]) -> bool:
     """Other programs use these keys too, for other things."""
     listed = any(isinstance(data.get(key), list) for key in ("label", "labels", "entities", "cats"))
-    return listed or type(data.get("label")) in (str, int)
+    return listed or type(data.get("label")) in (str, int) or _annotations(data) is not None
+
+
+def _annotations(data: Mapping[str, Any]) -> list[Any] | None:
+    """Early versions, and many scripts, keep spans under this key."""
+    items = data.get("annotations")
+    are_spans = isinstance(items, list) and all(
+        isinstance(item, dict) and item.keys() & {"start", "start_offset"} for item in items
+    )
+    return items if are_spans else None
 
 
 def add_labels(document: Document, data: Mapping[str, Any], place: str) -> Iterator[Notice]:
@@ -20,25 +29,18 @@ def add_labels(document: Document, data: Mapping[str, Any], place: str) -> Itera
     label = data.get("label", data.get("labels"))
     listed = isinstance(label, list)
     if listed and all(isinstance(item, list | dict) for item in label):
-        document.spans = [entity(item) for item in label]
+        document.spans = list(map(native.span, label))
     if label is not None and not document.spans:
         document.categories = native.names(label)
+    if (annotations := _annotations(data)) is not None:
+        document.spans = list(map(native.span, annotations))
     if data.get("cats") is not None:
         document.categories = native.names(data["cats"])
     if data.get("entities") is not None:
-        document.spans = [entity(item) for item in expect(data["entities"], list, "'entities'")]
+        document.spans = list(map(native.span, expect(data["entities"], list, "'entities'")))
         if data.get("relations") is not None:
             yield from _add_relations(document, data, place)
-    offsets.recount(document, offsets.utf16_units, offsets.code_points)
-
-
-def entity(item: Any) -> Span:
-    """A span as [start, end, label], or as an object."""
-    if isinstance(item, list) and len(item) == 3:
-        return native.span(dict(zip(("start", "end", "label"), item, strict=True)))
-    if isinstance(item, dict) and "start_offset" in item:
-        return native.span(item, start="start_offset", end="end_offset")
-    return native.span(item)
+    offsets.recount(document, offsets.utf16_units)
 
 
 def _add_relations(document: Document, data: Mapping[str, Any], place: str) -> Iterator[Notice]:

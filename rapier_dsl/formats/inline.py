@@ -16,54 +16,9 @@ TAG = re.compile(r"""<(/?)([^\W\d][\w.-]*)((?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|
 LABEL_ATTRIBUTE = re.compile(r"""\s(?:type|label)=["']?([\w.-]+)""", re.IGNORECASE)
 DECLARATION = re.compile(r"\A\s*<\?xml[^<>]*\?>\s*")
 # Tags for layout, which become zones.
-STRUCTURE = frozenset(
-    [
-        "doc",
-        "document",
-        "root",
-        "text",
-        "body",
-        "paragraph",
-        "para",
-        "p",
-        "sentence",
-        "sent",
-        "s",
-        "section",
-        "html",
-        "head",
-        "div",
-        "span",
-        "a",
-        "b",
-        "i",
-        "u",
-        "em",
-        "strong",
-        "font",
-        "br",
-        "ul",
-        "ol",
-        "li",
-        "table",
-        "tr",
-        "td",
-        "th",
-        "pre",
-        "code",
-        "blockquote",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "sub",
-        "sup",
-        "script",
-        "style",
-    ]
-)
+_DIVISIONS = "doc document root text body paragraph para p sentence sent s section html head div span"
+_STYLES = "a b i u em strong font br ul ol li table tr td th pre code blockquote sub sup script style"
+STRUCTURE = frozenset(f"{_DIVISIONS} {_STYLES} h1 h2 h3 h4 h5 h6".split())
 
 
 def has_labels(text: str) -> bool:
@@ -92,17 +47,19 @@ def _untag(source: str, document: Document, name: str) -> Iterator[Notice]:
     spans: list[tuple[Span, str]] = []
     read, length, line = declaration.end() if declaration else 0, 0, 1
     counted = 0
+    spellings: dict[str, str] = {}
     for tag in TAG.finditer(source):
         line += source.count("\n", counted, tag.start())
         counted, key, place = tag.start(), tag[2].casefold(), f"{name}:{line}"
         if key not in paired:
-            if tag[1]:
-                yield Notice(place, f"</{tag[2]}> was never opened, and stays in the text")
+            if key not in STRUCTURE:
+                lack = "opened" if tag[1] else "closed"
+                yield Notice(place, f"<{tag[1]}{tag[2]}> is never {lack}, and stays in the text")
             continue
         pieces.append(plain(source[read : tag.start()]))
         read, length = tag.end(), length + len(pieces[-1])
         if not tag[1]:
-            opened[key].append((_label(tag), length, place))
+            opened[key].append((_label(tag, spellings.setdefault(key, tag[2])), length, place))
         elif opened[key]:
             label, start, place = opened[key].pop()
             if key in STRUCTURE and label.casefold() == key:
@@ -119,6 +76,6 @@ def _untag(source: str, document: Document, name: str) -> Iterator[Notice]:
     document.spans = yield from checks.sound_spans(document.text, spans)
 
 
-def _label(tag: re.Match[str]) -> str:
+def _label(tag: re.Match[str], name: str) -> str:
     attribute = LABEL_ATTRIBUTE.search(tag[3])
-    return attribute[1] if attribute else tag[2]
+    return attribute[1] if attribute else name

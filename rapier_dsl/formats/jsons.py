@@ -10,10 +10,11 @@ from typing import Any
 
 from rapier_dsl import files
 from rapier_dsl.errors import InputError, LimitError, RapierError
-from rapier_dsl.formats import objects
+from rapier_dsl.formats import keys, labelstudio, names, objects, spacyjson
 from rapier_dsl.formats.items import Item, Options, Piece, Unparsed
 from rapier_dsl.formats.sources import Source
 from rapier_dsl.formats.streams import Opened
+from rapier_dsl.text.documents import loosely
 
 SAMPLE = 20
 # A code fence is left on what was copied from a chat or a README.
@@ -37,7 +38,7 @@ def read(opened: Opened, options: Options) -> Iterator[Piece]:
 def _lines(opened: Opened, options: Options) -> Iterator[Piece]:
     source, blocks = opened.source, opened.blocks()
     first = list(islice(blocks, 1))
-    options = objects.with_keys(options, _sample(first[0][1] if first else b""), source.name)
+    options = keys.settled(options, _sample(first[0][1] if first else b""), source.name)
     for number, block in chain(first, blocks):
         if isinstance(block, LimitError):
             yield block
@@ -94,7 +95,7 @@ def _whole(opened: Opened, options: Options) -> Iterator[Piece]:
     first = list(islice(values, SAMPLE))
     if len(first) == 1 and (listed := _wrapped(first[0][1])):
         first = [(first[0][0], value) for value in listed]
-    options = objects.with_keys(options, (value for _, value in first[:SAMPLE]), source.name)
+    options = keys.settled(options, (value for _, value in first[:SAMPLE]), source.name)
     for count, (line, value) in enumerate(chain(first, values), 1):
         if isinstance(value, str):
             value = {options.text_column: value}
@@ -104,12 +105,33 @@ def _whole(opened: Opened, options: Options) -> Iterator[Piece]:
 
 
 def _wrapped(value: Any) -> list[Any] | None:
-    """The list in the likes of {"documents": [...]}."""
-    if not isinstance(value, dict) or not {"text", "paragraphs"}.isdisjoint(value):
+    """The documents in the likes of {"documents": [...]}, and in the forms of pandas' `to_json`."""
+    if not isinstance(value, dict) or "paragraphs" in value or labelstudio.is_task(value):
         return None
-    lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-    is_document = isinstance(value.get("data"), dict | str) or any("start" in items[0] for items in lists)
-    return lists[0] if len(lists) == 1 and not is_document else None
+    if any(isinstance(value.get(key), str) for key in ("text", "body", "content", "data")):
+        return None
+    if all(isinstance(item, dict) for item in value.values()):
+        return _rows_by_index(value)
+    lists = {key: item for key, item in value.items() if isinstance(item, list) and item}
+    if {"columns", "data"} <= lists.keys() and all(isinstance(row, list) for row in lists["data"]):
+        return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
+    nested = [items for items in lists.values() if isinstance(items[0], dict | list)]
+    if len(nested) != 1 or (isinstance(nested[0][0], dict) and "start" in nested[0][0]):
+        return None
+    first = nested[0][0]
+    is_document = isinstance(first, dict) or spacyjson.is_pair(first)
+    return [item for item in nested[0] if item is not None] if is_document else None
+
+
+def _rows_by_index(table: dict[str, dict[str, Any]]) -> list[Any]:
+    """From {index: {column: cell}}, or from {column: {index: cell}}."""
+    inner = dict.fromkeys(key for cells in table.values() for key in cells)
+    if all(map(str.isdecimal, inner)) or not names.TEXT_NAMES.isdisjoint(map(loosely, table)):
+        columns, table = table, {index: {} for index in inner}
+        for column, cells in columns.items():
+            for index, cell in cells.items():
+                table[index][column] = cell
+    return [row if "id" in map(loosely, row) else {"id": index} | row for index, row in table.items()]
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:

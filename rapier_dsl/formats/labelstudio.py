@@ -1,15 +1,18 @@
 """Label Studio's JSON and JSON-MIN exports."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rapier_dsl.formats import native, offsets
 from rapier_dsl.formats.items import Notice
-from rapier_dsl.formats.native import excerpt, expect
+from rapier_dsl.formats.native import Malformed, excerpt, expect
 from rapier_dsl.text.documents import Document, Span
 
 # What JSON-MIN adds to a task's data.
 BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+# What an export holds in place of a text that was uploaded as a file.
+STORED_FILE = re.compile(r"(/data/(upload|local-files)/|(s3|gs|azure-blob)://)\S*")
 
 
 def is_task(data: Mapping[str, Any]) -> bool:
@@ -26,6 +29,10 @@ def _are_regions(value: Any) -> bool:
 
 def add_labels(document: Document, task: Mapping[str, Any], place: str) -> Iterator[Notice]:
     """From the annotation marked as ground truth, or else the latest. Predictions are not labels."""
+    if STORED_FILE.fullmatch(document.text):
+        raise Malformed(
+            f"this task has only its text's address, {excerpt(document.text)}. Put the text there."
+        )
     listed = expect(task.get("annotations") or task.get("completions") or [], list, "'annotations'")
     annotations = [expect(annotation, dict, "an annotation") for annotation in listed]
     finished = [each for each in annotations if not each.get("was_cancelled") and not each.get("skipped")]
@@ -39,7 +46,7 @@ def add_labels(document: Document, task: Mapping[str, Any], place: str) -> Itera
         yield Notice(place, f"task {excerpt(document.id)} has {len(finished)} annotations; taking the latest")
     results = [expect(result, dict, "a result") for result in expect(chosen.get("result"), list, "'result'")]
     yield from _add_results(document, results, place)
-    _recount(document)
+    offsets.recount(document)
 
 
 def _add_results(document: Document, results: list[dict[str, Any]], place: str) -> Iterator[Notice]:
@@ -64,12 +71,12 @@ def _add_results(document: Document, results: list[dict[str, Any]], place: str) 
 
 
 def add_minimal_labels(document: Document, data: Mapping[str, Any]) -> None:
-    """JSON-MIN keeps each control's results under its name. Choices look like data, so they must be named."""
+    """JSON-MIN keeps each control's results under its name. Choices look like any other key."""
     if data.get("annotation_id") == "":
         return
     regions = [region for value in data.values() if _are_regions(value) for region in value]
     document.spans = [span for region in regions for span in _spans(expect(region, dict, "a region"))]
-    _recount(document)
+    offsets.recount(document)
 
 
 def _spans(region: Mapping[str, Any]) -> list[Span]:
@@ -78,7 +85,3 @@ def _spans(region: Mapping[str, Any]) -> list[Span]:
         # The editor saves a line break in a region's text as a backslash and an n.
         span.text = span.text.replace("\\n", "\n")
     return spans
-
-
-def _recount(document: Document) -> None:
-    offsets.recount(document, offsets.code_points, offsets.utf16_units, offsets.crlf_as_one)

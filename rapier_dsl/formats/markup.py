@@ -60,6 +60,10 @@ def parse_xml(data: bytes, source: Source, options: Options) -> Iterator[Item]:
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise _too_deep(source.name) from None
+        if "amplification" in error.msg:
+            raise LimitError(
+                f"{source.name}: its entities multiply its size, which is past the limit"
+            ) from None
         hint = "For text with tags as labels, use --input-format inline."
         raise InputError(
             f"{source.name}:{error.lineno}: cannot read this XML: {files.printable(error.msg)}. {hint}"

@@ -6,38 +6,15 @@ from statistics import fmean
 
 from rapier_dsl.errors import InputError, did_you_mean
 from rapier_dsl.files import printable
+from rapier_dsl.text.documents import loosely
 
-TEXT_NAMES = frozenset(
-    [
-        "text",
-        "body",
-        "content",
-        "contents",
-        "document",
-        "message",
-        "sentence",
-        "description",
-        "review",
-        "comment",
-        "abstract",
-        "article",
-        "posting",
-        "tweet",
-        "note",
-        "notes",
-        "data",
-        "full_text",
-        "raw_text",
-    ]
-)
+_WHOLES = "text body content contents document data full_text raw_text"
+_KINDS = "message sentence description review comment abstract article posting tweet note notes"
+TEXT_NAMES = frozenset(f"{_WHOLES} {_KINDS}".split())
 ID_NAMES = ("id", "doc_id", "docid", "document_id", "filename", "file")
 # A column of unknown name is the text if it alone has this many words a cell, or many times any other's.
 PROSE = 4
 CLEAR_LEAD = 5
-
-
-def loosely(name: str) -> str:
-    return "_".join(name.casefold().split())
 
 
 def slot_name(typed: str) -> str:

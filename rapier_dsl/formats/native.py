@@ -92,16 +92,22 @@ def add_labels(document: Document, data: Mapping[str, Any]) -> None:
 
 
 def names(categories: Any) -> list[str]:
-    """Categories, given as a list or as one name."""
+    """Categories, given as a list, as one name, or as Label Studio's choices."""
+    if isinstance(categories, dict) and "choices" in categories:
+        categories = categories["choices"]
     return sorted({_string(name, "a category") for name in _listed(categories)} - {""})
 
 
-def span(data: Any, label: str = "label", start: str = "start", end: str = "end") -> Span:
-    """A span from an object, which other tools write with other keys."""
+def span(data: Any) -> Span:
+    """A span from an object, under our keys or those of other tools, or from [start, end, label]."""
+    if isinstance(data, list) and len(data) == 3:
+        data = dict(zip(("start", "end", "label"), data, strict=True))
     expect(data, dict, "a span")
+    start, end = ("start_offset", "end_offset") if "start_offset" in data else ("start", "end")
+    label = data.get("label", data.get("type"))
     rules = data.get("rules")
     return Span(
-        expect(data.get(label), str, f"a span's '{label}'"),
+        str(label) if type(label) is int else expect(label, str, "a span's 'label'"),
         offset(data.get(start), f"a span's '{start}'"),
         offset(data.get(end), f"a span's '{end}'"),
         expect(data.get("text") or "", str, "a span's 'text'"),

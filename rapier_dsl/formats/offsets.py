@@ -35,6 +35,9 @@ def after_mark(text: str) -> Callable[[int], int]:
     return lambda offset: max(offset - 1, 0)
 
 
+COUNTINGS = (code_points, utf16_units, crlf_as_one)
+
+
 def to_utf16(text: str) -> Callable[[int], int]:
     wide = [match.start() for match in ASTRAL.finditer(text)]
     return lambda offset: offset + bisect_left(wide, offset)
@@ -49,10 +52,10 @@ def best_counting(text: str, spans: Sequence[Span], *countings: Counting) -> Cal
     return max(converters, key=lambda convert: _fit(text, spans, convert))
 
 
-def recount(document: Document, *countings: Counting) -> None:
-    """Moves all of a document's spans by the best counting."""
+def recount(document: Document, usual: Counting = code_points) -> None:
+    """Moves all of a document's spans by the best counting. `usual` is that of the tool that made them."""
     spans = [*(document.spans or ()), *(span for record in document.records or () for span in record.spans)]
-    convert = best_counting(document.text, spans, *countings)
+    convert = best_counting(document.text, spans, *dict.fromkeys((usual, *COUNTINGS)))
     for span in spans:
         span.start, span.end = convert(span.start), convert(span.end)
 

@@ -29,7 +29,7 @@ def add_labels(document: Document, task: Mapping[str, Any], place: str) -> Itera
         document.records = [
             _record(relation, task) for relation in expect(task["relations"], list, "'relations'")
         ]
-    offsets.recount(document, offsets.code_points, offsets.utf16_units)
+    offsets.recount(document)
 
 
 def _span(span: Mapping[str, Any], task: Mapping[str, Any]) -> Span:

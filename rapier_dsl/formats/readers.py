@@ -11,7 +11,7 @@ from rapier_dsl.errors import InputError
 from rapier_dsl.formats import conll, inline
 from rapier_dsl.formats.items import Item, Options, Piece, Unparsed
 from rapier_dsl.formats.sources import SIDECARS, Source
-from rapier_dsl.formats.streams import Opened
+from rapier_dsl.formats.streams import Opened, Undecodable
 from rapier_dsl.text.documents import Document
 
 Reader = Callable[..., Iterator[Any]]
@@ -39,7 +39,7 @@ SUFFIXES = {
     **{f".{name}": name for name in FORMATS if name not in ("text", "lines")},
     **dict.fromkeys((".ndjson", ".jl"), "jsonl"),
     **dict.fromkeys((".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".bio", ".iob", ".iob2", ".bioes", ".bilou", ".biluo"), "conll"),
+    **dict.fromkeys((".conllu", ".bio", ".iob", ".iob2", ".bioes", ".bilou", ".biluo"), "conll"),
     ".xlsm": "xlsx",
 }
 # How a file without a suffix, or standard input, may begin.
@@ -48,11 +48,13 @@ OPENINGS = {
     "html": re.compile(r"\s*<(!doctype html|html[\s>])", re.IGNORECASE),
     "xml": re.compile(r"\s*<\?xml\s"),
 }
+# A header that names the text. Excel saves a table as "Unicode Text" with the suffix .txt.
+TABLE_HEADER = re.compile(r'(?=.*[,;\t])([\w" ]*[,;\t])*"?text"?([,;\t](?! )[\w" .]*)*\r?\n', re.IGNORECASE)
 UNREAD = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or CSV."),
     **dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".pptx"), "Save or extract its text first."),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "Unpack it first."),
-    ".msg": "Save it as .eml.",
+    **dict.fromkeys((".msg", ".mbox"), "Save each message as .eml."),
     ".parquet": "Save it as JSON Lines or CSV.",
     ".spacy": "Save its documents with Doc.to_json.",
 }
@@ -70,6 +72,8 @@ def format_of(opened: Opened, labels: bool, tagged: bool) -> str:
         return "conll"
     if named:
         return named
+    if source.suffix in ("", ".txt") and not source.sidecar and TABLE_HEADER.match(head):
+        return "csv"
     return "inline" if labels and not source.sidecar and (tagged or inline.has_labels(head)) else "text"
 
 
@@ -95,7 +99,9 @@ def parse_text(data: bytes, source: Source, options: Options) -> Iterator[Item]:
 def read_lines(opened: Opened, options: Options) -> Iterator[Item]:
     source = opened.source
     for number, line in enumerate(opened.text_lines(), 1):
-        if not line.isspace():
+        if isinstance(line, Undecodable):
+            yield line.error
+        elif not line.isspace():
             yield Document(line.rstrip("\r\n"), f"{source.id}:{number}", origin=f"{source.name}:{number}")
 
 

@@ -9,6 +9,7 @@ from rapier_dsl.errors import InputError, RapierError, did_you_mean
 from rapier_dsl.formats import inline, readers
 from rapier_dsl.formats.items import FirstNotices, Item, Notice, Options, Piece, parsed
 from rapier_dsl.formats.sources import Source, find
+from rapier_dsl.formats.spellings import Spellings
 from rapier_dsl.formats.streams import opening
 from rapier_dsl.text.documents import Document
 
@@ -71,6 +72,7 @@ def items(sources: Sequence[Source], options: Options) -> Iterator[Item]:
     has_sidecars = options.labels and any(source.sidecar for source in sources)
     tagged = options.labels and not has_sidecars and options.format is None and _are_tagged(sources)
     by_folder = options.labels and not has_sidecars and _are_sorted_into_folders(sources)
+    spellings = Spellings()
     for source in sources:
         for item in parsed(piece for piece, _ in _pieces(source, options, tagged)):
             # Only a file that is one document takes its folder's name.
@@ -81,6 +83,8 @@ def items(sources: Sequence[Source], options: Options) -> Iterator[Item]:
                     )
                 elif by_folder and (category := _category(source, sources)):
                     item.categories = [category]
+            if isinstance(item, Document) and item.is_labelled:
+                spellings.unify(item)
             yield item
 
 
@@ -97,6 +101,9 @@ def pieces(sources: Sequence[Source], options: Options, progress: Progress) -> I
 
 def _pieces(source: Source, options: Options, tagged: bool) -> Iterator[tuple[Piece, int]]:
     """One file's contents, each with how many of the file's bytes have been read."""
+    if source.skipped:
+        yield Notice(source.name, f"skipped: {source.skipped}"), 0
+        return
     try:
         with opening(source) as opened:
             format = options.format or readers.format_of(opened, options.labels, tagged)
@@ -109,7 +116,7 @@ def _pieces(source: Source, options: Options, tagged: bool) -> Iterator[tuple[Pi
 
 def _are_tagged(sources: Sequence[Source]) -> bool:
     """Among tagged files, one without tags says that there is nothing to find in it."""
-    texts = [source for source in sources if source.suffix not in readers.SUFFIXES]
+    texts = [source for source in sources if source.suffix not in readers.SUFFIXES and not source.skipped]
     for source in texts[:TAG_SAMPLE] if len(texts) > 1 else ():
         with suppress(RapierError):
             if source.size:
@@ -120,7 +127,7 @@ def _are_tagged(sources: Sequence[Source]) -> bool:
 
 
 def _are_sorted_into_folders(sources: Sequence[Source]) -> bool:
-    return len({source.path.parent for source in sources if source.folder}) > 1
+    return len({source.path.parent for source in sources if source.folder and not source.skipped}) > 1
 
 
 def _category(source: Source, sources: Sequence[Source]) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rapier_dsl.formats import conll, doccano, native
+from rapier_dsl.formats import conll, native, tokenlists
 from rapier_dsl.formats.native import Malformed, excerpt, expect
 from rapier_dsl.text.documents import Document
 
@@ -20,7 +20,7 @@ def add_labels(document: Document, data: Mapping[str, Any]) -> None:
         groups = {**expect(data.get("spans") or {}, dict, "'spans'"), "ents": data.get("ents") or []}
         document.spans = [
             # A span in a group need not have a label of its own.
-            doccano.entity(span | {"label": span.get("label") or group} if isinstance(span, dict) else span)
+            native.span(span | {"label": span.get("label") or group} if isinstance(span, dict) else span)
             for group, spans in groups.items()
             for span in expect(spans, list, f"the spans of {excerpt(group)}")
         ]
@@ -31,13 +31,19 @@ def add_labels(document: Document, data: Mapping[str, Any]) -> None:
         document.categories = native.names([name for name, score in scores.items() if score >= LIKELY])
 
 
+def is_pair(value: Any) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [str, dict]
+
+
 def as_docs(value: Any) -> Iterator[Any]:
-    """The two older forms in the form of `Doc.to_json`. Any other value comes back as it is."""
-    if isinstance(value, list) and list(map(type, value)) == [str, dict]:
+    """The two older forms in the form of `Doc.to_json`, and bare tokens with a text. Others stay the same."""
+    if is_pair(value):
         text, labels = value
         yield {"text": text, **labels} | ({"ents": labels["entities"]} if "entities" in labels else {})
     elif isinstance(value, dict) and "paragraphs" in value and "text" not in value:
         yield from map(_paragraph, _objects(value, "paragraphs"))
+    elif isinstance(value, dict) and "text" not in value and (words := tokenlists.words(value)):
+        yield {"text": " ".join(words), **value}
     else:
         yield value
 
@@ -51,9 +57,7 @@ def _paragraph(paragraph: Mapping[str, Any]) -> dict[str, Any]:
         token for sentence in _objects(paragraph, "sentences") for token in _objects(sentence, "tokens")
     ):
         tag = str(token.get("ner"))
-        tagged.add(
-            expect(token.get("orth"), str, "a token's 'orth'"), tag if conll.TAG.fullmatch(tag) else "O", gap
-        )
+        tagged.add(expect(token.get("orth"), str, "a token's 'orth'"), tag if conll.is_tag(tag) else "O", gap)
         gap = " " if token.get("space", " ") else ""
     return {
         "text": tagged.text or paragraph.get("raw"),

@@ -21,6 +21,12 @@ GZIP = b"\x1f\x8b"
 LONGEST_SKIP = 256 * 2**20
 
 
+class Undecodable(str):
+    """A line that is not text. It keeps its separators and quotes, so that only its document is lost."""
+
+    error: InputError
+
+
 @frozen
 class Opened:
     """`head` is the first block, only good for telling formats apart. `raw` is the file as stored."""
@@ -66,7 +72,22 @@ class Opened:
         for number, block in self.blocks():
             if isinstance(block, LimitError):
                 raise LimitError(f"{block} The rest of the file was not read.")
-            yield from io.StringIO(files.decode(block, f"{self.source.name}:{number}"), newline="")
+            try:
+                yield from io.StringIO(files.decode(block, f"{self.source.name}:{number}"), newline="")
+            except InputError:
+                if number == 1 and b"\0" in block:
+                    raise
+                for at, line in enumerate(block.splitlines(keepends=True), number):
+                    yield _decoded_line(line, f"{self.source.name}:{at}")
+
+
+def _decoded_line(line: bytes, place: str) -> str:
+    try:
+        return files.decode(line, place)
+    except InputError as error:
+        kept = Undecodable(line.decode("utf-8-sig", "replace"))
+        kept.error = error
+        return kept
 
 
 @contextmanager

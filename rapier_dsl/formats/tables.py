@@ -11,7 +11,7 @@ from rapier_dsl.formats import columns, names
 from rapier_dsl.formats.items import Item, Notice, Options
 from rapier_dsl.formats.native import excerpt
 from rapier_dsl.formats.sheets import unguarded
-from rapier_dsl.text.documents import Document
+from rapier_dsl.text.documents import Document, loosely
 
 # The header is among the first rows, and what each column holds is judged from the rows after it.
 HEADER_ROWS = 30
@@ -39,7 +39,11 @@ def documents(rows: Iterable[Row | InputError], id: str, options: Options) -> It
         return
     at = _header(sound, options)
     table = _Table(sound[at], sound[at + 1 :], id, options)
-    items = table.documents(chain(sample[sample.index(sound[at]) + 1 :], rows))
+    below = chain(sample[sample.index(sound[at]) + 1 :], rows)
+    # Files that were joined repeat their header.
+    items = table.documents(
+        row for row in below if isinstance(row, InputError) or row.cells != sound[at].cells
+    )
     if options.labels:
         items = columns.labelled(items, table.labels, table.samples, table.text, sound[at].place, options)
     for item in items:
@@ -70,11 +74,11 @@ def _could_be_names(cells: Sequence[str]) -> bool:
 
 def named_header(rows: Sequence[Sequence[str]], options: Options) -> int | None:
     """The fullest early row that names a text column. Titles and export details above it are narrower."""
-    wanted = {names.loosely(options.text_column)} if options.text_column else names.TEXT_NAMES
+    wanted = {loosely(options.text_column)} if options.text_column else names.TEXT_NAMES
     found, widest = None, 0
     for at, cells in enumerate(rows[:HEADER_ROWS]):
         width = _filled(cells)
-        names_text = any(len(cell) < 200 and names.loosely(cell) in wanted for cell in cells)
+        names_text = any(len(cell) < 200 and loosely(cell) in wanted for cell in cells)
         fuller = width >= widest if found is None else width > widest
         if names_text and fuller and (at == 0 or options.text_column or _could_be_names(cells)):
             found = at
@@ -89,11 +93,31 @@ def _header(rows: list[Row], options: Options) -> int:
     usual = median_high(_filled(row.cells) for row in rows)
     # pandas leaves the column of its index without a name.
     at = next(at for at, row in enumerate(rows) if _filled(row.cells) + _has_index(row.cells) >= usual)
-    if not _could_be_names(rows[at].cells) or any(map(NO_NAME.fullmatch, rows[at].cells)):
+    if _is_data(rows[at].cells, [row.cells for row in rows[at + 1 :]]):
         raise InputError(
             f"{rows[at].place}: expected a header. Add a row that names the columns, one of them 'text'."
         )
     return at
+
+
+def _is_data(cells: list[str], below: list[list[str]]) -> bool:
+    """Taking it for a header would lose a document. No column holds its own name."""
+    recurs = any(
+        cell.strip() and cell == other
+        for row in below
+        if row != cells
+        for cell, other in zip(cells, row, strict=False)
+    )
+    return (
+        recurs or _is_labelled_text(cells) or not _could_be_names(cells) or any(map(NO_NAME.fullmatch, cells))
+    )
+
+
+def _is_labelled_text(cells: list[str]) -> bool:
+    """Several words that are no question, alone or beside cells that are all quoted from them."""
+    *others, longest = sorted(cells, key=len)
+    is_prose = len(longest.split()) >= names.PROSE and not longest.endswith("?")
+    return is_prose and all(cell in longest for cell in others)
 
 
 def _has_index(cells: Sequence[str]) -> bool:
@@ -117,7 +141,7 @@ class _Table:
             self.text = names.text_column(self.samples, place)
         for zone in options.zone_columns:
             names.named(zone, self.samples, place)
-        by_name = {names.loosely(name): name for name in self.samples}
+        by_name = {loosely(name): name for name in self.samples}
         usual_id = next((by_name[name] for name in names.ID_NAMES if name in by_name), "")
         self._id_column = (
             names.named(options.id_column, self.samples, place) if options.id_column else usual_id

@@ -25,7 +25,7 @@ EXCEL_ROWS = 2**20
 
 
 def read(opened: Opened, options: Options) -> Iterator[Item]:
-    """Every visible sheet whose header names a text column, or else the first that has anything in it."""
+    """Every visible sheet whose header names a text column, or else the one that begins fullest."""
     source = opened.source
     data = io.BytesIO(opened.read())
     try:
@@ -33,10 +33,10 @@ def read(opened: Opened, options: Options) -> Iterator[Item]:
         starts = {
             sheet: [row.cells for row in islice(_rows(sheet, ""), tables.HEADER_ROWS)] for sheet in sheets
         }
-        filled = [sheet for sheet in sheets if any(map(any, starts[sheet]))]
-        chosen = [
-            sheet for sheet in filled if tables.named_header(starts[sheet], options) is not None
-        ] or filled[:1]
+        sizes = {sheet: sum(len(cell) for row in starts[sheet] for cell in row) for sheet in sheets}
+        filled = [sheet for sheet in sheets if sizes[sheet]]
+        chosen = [sheet for sheet in filled if tables.named_header(starts[sheet], options) is not None]
+        chosen = chosen or sorted(filled, key=lambda sheet: -sizes[sheet])[:1]
         for sheet in filled:
             name = f"{source.name}[{files.printable(sheet.title)}]"
             if sheet in chosen:

@@ -69,7 +69,11 @@ class Writer:
 
 def _csv(rows: Iterable[Sequence[str]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(sheets.guarded, row) for row in rows)
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        # Spreadsheets cut at these too, and what follows could be a formula.
+        writer = quoting if any(";" in cell or "\t" in cell for cell in row) else plain
+        writer.writerow(map(sheets.guarded, row))
     return text.getvalue()
 
 

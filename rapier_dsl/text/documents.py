@@ -85,10 +85,10 @@ class Document:
         """With the fields of these names, in any case, after the text: each a paragraph and a zone."""
         if not (zones and self.fields) or self.tokens is not None:
             return self
-        wanted = {_loosely(name): name for name in zones}
+        wanted = {loosely(name): name for name in zones}
         text, added, kept = self.text, [], {}
         for name, value in self.fields.items():
-            if zone := wanted.get(_loosely(name)):
+            if zone := wanted.get(loosely(name)):
                 text += f"\n\n{value}"
                 added.append(Span(zone, len(text) - len(value), len(text)))
             else:
@@ -96,5 +96,6 @@ class Document:
         return evolve(self, text=text, zones=self.zones + added, fields=kept) if added else self
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
+    """How the names of columns and fields are compared."""
     return "_".join(name.casefold().split())

@@ -95,6 +95,11 @@ def test_csv_keeps_formulas_text_and_reads_them_back(value, rapier, write, read)
     assert read("out.csv").slots[0]["who"] == [value]
 
 
+def test_csv_quotes_what_a_spreadsheet_may_cut_at(rapier, write):
+    write("a.txt", "who: a;=1+1")
+    assert '"a;=1+1"' in rapier("run", "a.rule", "a.txt", "--format", "csv").stdout
+
+
 def test_the_table_shows_controls_as_text(rapier, write):
     write("a.jsonl", [{"id": "\x1b[2J", "text": "total 1,250 overdue"}, {"id": 2, "text": ""}])
     assert rapier("run", "a.rule", "a.jsonl", "--format", "table").stdout.splitlines() == [
@@ -203,7 +208,7 @@ def test_ctrl_c_leaves_the_old_file(rapier, write):
 
 
 def test_convert_gives_our_form_and_every_notice(rapier, write):
-    write("a.csv", "text,who\n" + "Ann spoke,Ann\n" * 30 + "Ann spoke,Bo\n" * 30)
+    write("a.csv", "text,who\n" + "Ann spoke,Ann\n" * 30 + "".join(f"Ann spoke,Bo{n}\n" for n in range(30)))
     done = rapier("convert", "a.csv")
     assert lines(done.stdout)[0] == {"id": "a.csv#1", "text": "Ann spoke", "slots": {"who": ["Ann"]}}
     assert (done.exit_code, done.stderr.count("is not in the text")) == (0, 30)

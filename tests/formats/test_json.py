@@ -34,6 +34,44 @@ def test_as_people_save_it(saved, name, write, read):
     assert (found.ids, found.texts, found.errors) == ([7, "b"], ["Zoë “a”", "£5"], [])
 
 
+@pytest.mark.parametrize("orient", ["columns", "index", "records", "split", "table"])
+def test_a_table_as_pandas_saves_it(orient, write, read):
+    pandas = pytest.importorskip("pandas")
+    table = {"text": ["Zoë won", "All lost"], "who": ["Zoë", None], "Category": ["a", "b"], "lang": "en"}
+    found = read(write("a.json", pandas.DataFrame(table).to_json(orient=orient)))
+    assert (found.texts, found.categories) == (table["text"], [["a"], ["b"]])
+    assert found.slots == [{"who": ["Zoë"]}, {"who": []}]
+
+
+def test_keys_that_describe_a_document_are_no_labels(write, read):
+    data = {"body": "Zoë won 1", "lang": "en", "rank": 1, "seen": True, "replies": [{"body": "Yes"}]}
+    [document] = read(write("a.json", json.dumps(data))).documents
+    assert (document.text, document.is_labelled) == ("Zoë won 1", False)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"text": " Acme won", "spans": [[1, 5, "ORG"]]},
+        {"text": " Acme won", "entities": [{"start": 1, "end": 5, "type": "ORG"}]},
+        {"text": " Acme won", "annotations": [{"start_offset": 1, "end_offset": 5, "label": "ORG"}]},
+        {"text": "a\r\nAcme won", "label": [[2, 6, "ORG"]]},
+        {"text": " Acme won", "tokens": ["Acme", "won"], "labels": ["B-ORG", "O"]},
+        {"tokens": ["Acme", "won"], "ner_tags": ["B-ORG", "O"]},
+        {"classes": ["ORG"], "annotations": [["Acme won", {"entities": [[0, 4, "ORG"]]}], None]},
+    ],
+)
+def test_spans_as_scripts_write_them(data, write, read):
+    found = read(write("a.json", json.dumps(data)))
+    assert (found.spans, found.categories, found.errors) == ([[("ORG", "Acme")]], [None], [])
+
+
+def test_numbered_tags_are_refused_only_as_labels(write, read):
+    write("a.jsonl", [{"tokens": ["Acme", "won"], "ner_tags": [3, 0]}])
+    assert "'ner_tags' holds numbers" in read("a.jsonl").errors[0]
+    assert read("a.jsonl", labels=False).texts == ["Acme won"]
+
+
 def test_only_a_line_feed_ends_a_line_and_numbers_hold_across_blocks(write, read):
     texts = [f"{n}\u2028\x85" + "é" * n for n in range(0, 70_000, 9_000)]
     found = read(write("a.jsonl", [{"text": text} for text in texts]))
@@ -226,6 +264,16 @@ def test_label_studio(write, read):
 def test_label_studio_minimal(write, read):
     task = {"id": 1, "text": "Acme owns", "ner": [region("a", 0, 4, "Acme")["value"]], "annotation_id": 4}
     assert read(write("min.json", json.dumps([task]))).spans == [[("ORG", "Acme")]]
+
+
+def test_label_studio_minimal_choices(write, read):
+    tasks = [{"text": "Fine", "mood": mood, "annotation_id": 4} for mood in ("a", {"choices": ["a", "b"]})]
+    assert read(write("min.json", json.dumps(tasks))).categories == [["a"], ["a", "b"]]
+
+
+def test_label_studio_task_without_its_text(write, read):
+    task = {"id": 1, "data": {"text": "/data/upload/1/a.txt"}, "annotations": [{"result": []}]}
+    assert "has only its text's address" in read(write("a.json", json.dumps([task]))).errors[0]
 
 
 def test_prodigy(write, read):

@@ -32,6 +32,8 @@ SAVED = {
     "empty rows": table([*ROWS[:2], [], ["", "", "", ""], *ROWS[2:], [" "]]),
     "header case": table([[" ID", "Text ", "FIRM", "Category"], *ROWS[1:]]),
     "unusual name": table([["Report"], ["id", "transcript", "firm", "category"], *ROWS[1:]]),
+    "joined files": table([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+    "pandas lists": table([ROWS[0], *([*row[:2], row[2].split("; "), [row[3]]] for row in ROWS[1:])]),
     "pandas index": table([[str(n or ""), *row] for n, row in enumerate(ROWS)]),
 }
 
@@ -43,6 +45,42 @@ def test_as_people_save_it(saved, write, read):
     assert found.slots == [{"firm": ["Café Zoë"]}, {"firm": ["Acme", "Bolt"]}, {"firm": []}]
     assert found.categories == [["food"], ["tools"], ["tools"]]
     assert found.errors + found.notices == []
+
+
+@pytest.mark.parametrize("name", ["a.txt", "export"])
+def test_a_header_tells_a_table_whose_name_does_not(name, write, read):
+    assert read(write(name, SAVED["unicode text"])).ids == ["1", "2", "3"]
+    assert read(write(name, "Call, text, or write\nto us\n")).ids == [name]
+
+
+def test_a_damaged_byte_costs_its_row_alone(write, read):
+    found = read(
+        write("a.csv", 'id,text\n1,Zoë\n2,"Zoë ?\nand on"\n3,Köln\n'.encode().replace(b"?", b"\xff"))
+    )
+    assert found.texts == ["Zoë", "Köln"]
+    [error] = found.errors
+    assert error.startswith("a.csv:3: this UTF-8 text has a damaged byte")
+
+
+@pytest.mark.parametrize(
+    "spans", ['[{"start": 0, "end": 4, "text": "Acme", "labels": ["ORG"]}]', "[(0, 4, 'ORG')]"]
+)
+def test_a_column_of_spans(spans, write, read):
+    rows = [["annotator", "label", "text"], [1, spans, "Acme won"], [1, "", "None"], [1, spans[:-1], "Cut"]]
+    found = read(write("a.csv", table(rows)))
+    assert (found.spans, found.categories) == ([[("ORG", "Acme")], []], [None, None])
+    assert found.errors[0].startswith('a.csv:4: "label" should be a list of spans')
+
+
+def test_a_category_may_be_named_in_half_of_its_texts(write, read):
+    found = read(write("a.csv", "text,desk\n" + "A day of sport,sport\nVotes are in,politics\n" * 5))
+    assert found.categories[:2] == [["sport"], ["politics"]]
+
+
+def test_spaces_before_a_text_are_kept_unless_they_follow_every_separator(write, read):
+    assert read(write("a.csv", "id,text\n1,  Indented\n")).texts == ["  Indented"]
+    assert read(write("a.csv", "id, text\n1, Typed\n")).texts == ["Typed"]
+    assert read(write("a.csv", 'id,text\n1, "Yes, typed"\n')).texts == ["Yes, typed"]
 
 
 def test_a_cell_may_be_long(write, read):
@@ -79,6 +117,8 @@ def test_bad_rows_are_reported_and_swallow_no_others(write, read):
         ),
         ("question,answer\na,b\n", {"text_column": "answers"}, "Did you mean 'answer'?"),
         ("ham,See you at the station at six or so\nspam,Win\n", {}, "a.csv:1: expected a header"),
+        ("ham,See you\nspam,Win a prize now\nham,Me too I think\n", {}, "a.csv:1: expected a header"),
+        ("Ann left the firm,Ann\nBo joined it last week,Bo\n", {}, "a.csv:1: expected a header"),
     ],
 )
 def test_what_is_not_plain_is_asked(content, options, message, write, read):
@@ -134,6 +174,11 @@ def test_a_workbook_with_values_that_it_retyped(write, read):
     assert (found.ids, found.texts) == (["1"], [text])
     assert found.slots == [{"total": ["1,233.90"], "date": ["3/4/24"], "time": ["3:30 pm"], "box": ["007"]}]
     assert found.notices == ["a.xlsx[Help]: skipped this sheet: none of its columns is named as the text"]
+
+
+def test_the_fullest_sheet_is_read_when_none_names_its_text(write, read):
+    sheets = {"Help": [["Fill it in."]], "Bills": [["Receipt", "Total"], ["Paid 5 at the till", 5]]}
+    assert read(write("a.xlsx", book(**sheets))).slots == [{"total": ["5"]}]
 
 
 def test_damaged_and_oversized_workbooks_are_refused(write, read, monkeypatch):

@@ -19,9 +19,23 @@ def test_a_file_keeps_its_line_ends_and_loses_its_mark(write, read):
 def test_a_folder_is_read_in_order_without_its_clutter(write, read):
     for name in ("b.txt", "a.md", "sub/c", ".DS_Store", "~$a.xlsx", ".git/HEAD", "mine.rule", "Thumbs.db"):
         write(f"in/{name}", name)
+    write("in/b.txt~", "an editor's backup")
     Path("in/sub/loop").symlink_to("..")
     os.mkfifo("in/pipe")
     assert read("in").ids == ["a.md", "b.txt", "sub/c"]
+
+
+def test_a_readme_and_stray_labels_are_named_and_not_read(write, read):
+    for name in ("a.txt", "b.template", "LICENSE", "README.md", "sub/README"):
+        write(f"in/{name}", "<who>Ann</who>")
+    found = read("in")
+    assert found.ids == ["a.txt", "sub/README"]
+    assert [notice.partition(": skipped")[0] for notice in found.notices] == [
+        "in/LICENSE",
+        "in/README.md",
+        "in/b.template",
+    ]
+    assert read("in/README.md").texts == ["Ann"]
 
 
 def test_unreadable_files_are_reported_and_the_rest_read(write, read):
@@ -81,7 +95,7 @@ def test_templates(write, read):
 
 
 def test_a_folder_a_category(write, read):
-    for name in ("README", "ham/1.txt", "spam/1.txt"):
+    for name in ("1.txt", "ham/1.txt", "spam/1.txt"):
         write(f"mail/{name}", "words")
     assert read("mail").categories == [None, ["ham"], ["spam"]]
     found = read("mail/ham", "mail/spam/")
@@ -99,7 +113,17 @@ def test_inline_tags_that_are_not_xml(write, read):
     assert found.spans[0] == [("Speaker", "Dr. Wu")]
     assert found.zones[0] == [("sentence", "R&D by Dr."), ("sentence", "Wu <wu@cmu.edu>")]
     assert found.documents[1].spans == []
+    assert found.notices == ["in/a.txt:2: <NAME> is never closed, and stays in the text"]
     assert read("in/a.txt", labels=False).texts == [tagged]
+
+
+def test_a_label_keeps_its_first_spelling_in_all_files(write, read):
+    write("a.txt", "<PER>Ann</PER> and <Per>Cy</Per>")
+    write("b.csv", "text,PER\nBo left,Bo\n")
+    write("c.jsonl", [{"text": "a", "categories": ["C", "c"]}, {"text": "b", "categories": ["c"]}])
+    found = read("a.txt", "b.csv", "c.jsonl")
+    assert (found.spans[0], found.slots[1]) == ([("PER", "Ann"), ("PER", "Cy")], {"PER": ["Bo"]})
+    assert found.categories[2:] == [["C", "c"], ["c"]]
 
 
 def test_inline_faults_are_reported_by_line(write, read):
@@ -140,6 +164,11 @@ def test_brat(line_end, write, read):
         ("Owns", {"Arg1": ["Acme"], "Arg2": [bolt]}),
     ]
     assert not found.notices
+
+
+def test_brat_offsets_that_count_an_emoji_as_two(write, read):
+    write("a.ann", "T1\tFirm 3 7\tAcme")
+    assert read(write("a.txt", "😀 Acme won")).spans == [[("Firm", "Acme")]]
 
 
 def test_brat_skips_what_disagrees_with_the_text(write, read):
