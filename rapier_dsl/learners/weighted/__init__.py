@@ -33,4 +33,5 @@ def learn_slots(examples: Examples, options: Options) -> list[Statement]:
         options.progress(tasks[done].slot, done + 1, len(tasks))
         rules += [evolve(rule, blank_before=not number) for number, rule in enumerate(learned)]
     select = [Select("exclusive")] if are_exclusive([task.fillers for task in tasks]) else []
-    return [*select, *rules, *evidence.classes(rules)]
+    lists = [evolve(each, blank_before=True) for each in evidence.classes(rules)]
+    return [*select, *rules, *lists]

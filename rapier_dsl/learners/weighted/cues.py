@@ -156,6 +156,7 @@ def _valued(key: str, ids: Ints, value_of: Callable[[int], str], at: Positions, 
     numbers = {value: number for number, value in enumerate(sorted(set(named)))}
     column = np.array([numbers[value] for value in named], np.intp)[index]
     spread = np.bincount(distinct(column << 32 | parts[at]) >> 32)
-    kept = [value for value, number in numbers.items() if value and spread[number] > 1]
+    fewest = min(2, len(distinct(parts[at])))
+    kept = [value for value, number in numbers.items() if value and spread[number] >= fewest]
     table = csc_array((np.ones(len(at), np.float32), (at, column)), shape=(len(parts), len(numbers)))
     return Cues([Cue(key, (value,)) for value in kept], table[:, [numbers[value] for value in kept]])

@@ -7,7 +7,7 @@ import numpy as np
 
 from rapier_dsl.learners.examples import Examples, Fillers
 from rapier_dsl.learners.options import Options
-from rapier_dsl.learners.weighted import given, rivalry
+from rapier_dsl.learners.weighted import given, rivalry, thresholds
 from rapier_dsl.learners.weighted.contests import Contests
 from rapier_dsl.learners.weighted.evidence import Evidence
 from rapier_dsl.learners.weighted.fitting import MOST_RULES, Fit, fit, lenience
@@ -19,18 +19,14 @@ from rapier_dsl.learners.weighted.tables import Conjunction, Term, matching
 from rapier_dsl.learners.weighted.traits import Frame
 from rapier_dsl.learners.weighted.writing import decimal, with_counts
 from rapier_dsl.syntax.nodes import Kind, Ref, Rule
-from rapier_dsl.text.arrays import NO_SPANS, Mask
+from rapier_dsl.text.arrays import NO_SPANS, Mask, among
 
-# F1 is best served by answering at odds well under even.
-LENIENCE = 0.8
-# A slot that keeps one value gives at most one wrong one, however many stand.
-BEST_LENIENCE = 0.7
 # Few fillers cannot show that a known filler tends to be one again, so that is assumed.
 FEW_FILLERS = 50
 HUNCH = 3.0
 COUNT = True
-FEES = (0.5, 1.2)
-MARGIN = 1
+# The more fillers there are, the more a rule must gain: the fee for one filler, for 20 and for 200.
+FEES = {1: 0.2, 20: 0.5, 200: 1.2}
 
 
 class Task(NamedTuple):
@@ -77,7 +73,7 @@ class _Slot:
             based=candidates.learned,
             hunches=self._hunches(tests),
             forbidden=self._forbidden("weigh", tests),
-            fee=float(np.interp(np.log(self.fillers.count), np.log([20, 200]), FEES)),
+            fee=float(np.interp(np.log(self.fillers.count), np.log(list(FEES)), list(FEES.values()))),
         )
         rules = [self._rule("weigh", tests, *rule) for rule in model.rules]
         if extract:
@@ -131,14 +127,9 @@ class _Slot:
         return {(Term((test,)),): HUNCH for test in tests.fitting(Frame(inside=Ref(known.name)))}
 
     def _base(self, model: Fit, contests: Contests) -> float:
-        """Where every document has an answer, nothing fixes the base. It is kept down all the same."""
-        best = np.full(contests.answer.max() + 1, -np.inf)
-        rows = contests.right_rows
-        np.maximum.at(best, contests.answer[rows], model.scores[rows] + contests.offset[rows])
-        best = best[np.isfinite(best)]
-        usual = LENIENCE + BEST_LENIENCE * (self.task.keeps_one and self.fillers.marked.all())
-        room = MARGIN + 8 / len(best) ** 0.5 - np.quantile(best, 0.05)
-        return model.base + min(usual, float(room)) + lenience(self.options.beta)
+        is_best_mention = self.task.keeps_one and self.fillers.marked.all()
+        usual = thresholds.FOR_THE_BEST if is_best_mention else thresholds.USUAL
+        return model.base + thresholds.lift(contests, model.scores, usual) + lenience(self.options.beta)
 
     def _forbidden(self, kind: Kind, tests: SpanTests) -> Callable[[Conjunction], bool]:
         return lambda conjunction: self.options.forbids(self._rule(kind, tests, conjunction))
@@ -155,14 +146,10 @@ class _Slot:
         own = probe.extracts(rules[0])[self.slot] if rules[0].kind == "extract" else NO_SPANS
         candidates = given.beside_given(probe, self.given, self.slot, own)
         candidates = candidates.take(self.task.usable[candidates.spans.starts])
-        proposals = {self.slot: candidates.spans}
+        spans, learned = candidates.spans, np.flatnonzero(candidates.learned)
         matched = [
-            (
-                rule,
-                np.flatnonzero(candidates.learned)
-                if rule.kind == "extract"
-                else probe.weighs(rule, proposals)[self.slot],
-            )
+            (rule, learned if rule.kind == "extract" else probe.weighs(rule, {self.slot: spans})[self.slot])
             for rule in rules
         ]
-        return with_counts(self.tokens, candidates.spans, self.fillers.is_right(candidates.spans), matched)
+        right = among(spans.keys(), self.fillers.spans.keys()) | rivalry.is_echo(self.fillers, spans)
+        return with_counts(self.tokens, spans, right, matched, candidates.offset)

@@ -26,7 +26,7 @@ COSTS = {
     HEADING: 1.19,
 }
 LISTABLE = ("word", HEADING, "shape")
-GROUP_DISCOUNT = 0.2
+GROUP_DISCOUNT = 0.05
 
 
 class SpanTests:

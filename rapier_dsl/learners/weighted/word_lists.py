@@ -16,8 +16,9 @@ from rapier_dsl.text.phrases import Phrases
 from rapier_dsl.text.tokenizer import words
 from rapier_dsl.text.tokens import Tokens
 
-# With fewer documents than this, sentences are left out in their place.
+# With fewer documents than this, long ones are left out a stretch of tokens at a time.
 FEWEST_DOCUMENTS = 8
+STRETCH = 200
 # The shares of its occurrences in which a word has a role.
 USUALLY = 0.4
 OFTEN = 0.15
@@ -27,6 +28,8 @@ SELDOM = 0.03
 LIFT = 3
 MOST_OUTSIDERS = 300
 NEARBY = 4
+# A word seen beside one filler only was most likely there by chance.
+HABIT = 1
 
 INSIDER = Leanings(first=1, last=1, some=1, every=1, before=-1, after=-1, earlier=0, later=0)
 OUTSIDER = Leanings(first=-1, last=-1, some=-1, before=1, after=1)
@@ -55,7 +58,7 @@ def parts_of(tokens: Tokens) -> Ints:
     """For each token, the part of the text that is left out along with it."""
     if len(tokens.documents) >= FEWEST_DOCUMENTS:
         return tokens.document
-    return np.cumsum(tokens.sentence_start | tokens.line_start)
+    return np.cumsum((np.arange(tokens.size) - tokens.firsts[tokens.document]) % STRETCH == 0)
 
 
 class _Tally:
@@ -79,9 +82,10 @@ def _at_least(share: float) -> Criterion:
     return lambda hits, seen: hits > share * (seen + 0.5)
 
 
-def _notably(average: float) -> Criterion:
+def _notably(average: float, fewest: float = 0) -> Criterion:
     """Well above the share of all tokens that have the role."""
-    return _at_least(min(max(OFTEN, LIFT * average), USUALLY * (1 + average)))
+    often = _at_least(min(max(OFTEN, LIFT * average), USUALLY * (1 + average)))
+    return lambda hits, seen: often(hits, seen) & (hits > fewest)
 
 
 def _at_most(share: float, fewest: float) -> Criterion:
@@ -101,7 +105,7 @@ def word_lists(tokens: Tokens, name: str, fillers: Spans, at: Positions, parts: 
 
 
 def _kinds(fillers: Spans, seen: Floats, size: int) -> Iterator[tuple[str, str, Ints, Criterion, Leanings]]:
-    """Each kind of list: its name and summary, the tokens that have its role, and how it is chosen and used."""
+    """Each kind of list: name, summary, the tokens that have its role, and how it is chosen and used."""
     starts, ends = fillers
     inside = distinct(ranges(starts, ends - starts))
     yield "{}_word", "Words that are usually part of", inside, _at_least(USUALLY), INSIDER
@@ -109,11 +113,11 @@ def _kinds(fillers: Spans, seen: Floats, size: int) -> Iterator[tuple[str, str, 
     commonest = np.sort(seen)[::-1][MOST_OUTSIDERS:].max(initial=1) + 1
     hardly = _at_most(min(SELDOM, len(inside) / size / LIFT), commonest)
     yield "not_{}_word", "Common words that are hardly ever part of", inside, hardly, OUTSIDER
-    often = _notably(fillers.size / size)
+    often, beside = _notably(fillers.size / size), _notably(fillers.size / size, HABIT)
     yield "{}_first_word", "Words that often begin", starts, often, OPENER
     yield "{}_last_word", "Words that often end", ends - 1, often, CLOSER
-    yield "word_before_{}", "Words that often stand just before", starts - 1, often, LEADER
-    yield "word_after_{}", "Words that often stand just after", ends, often, FOLLOWER
+    yield "word_before_{}", "Words that often stand just before", starts - 1, beside, LEADER
+    yield "word_after_{}", "Words that often stand just after", ends, beside, FOLLOWER
     widths = np.full(fillers.size, NEARBY)
     earlier = np.setdiff1d(ranges(starts - NEARBY, widths), inside)
     later = np.setdiff1d(ranges(ends, widths), inside)
@@ -121,10 +125,16 @@ def _kinds(fillers: Spans, seen: Floats, size: int) -> Iterator[tuple[str, str, 
         "cue_before_{}",
         "Words that often stand a little before",
         earlier,
-        _notably(len(earlier) / size),
+        _notably(len(earlier) / size, HABIT),
         EARLIER,
     )
-    yield "cue_after_{}", "Words that often stand a little after", later, _notably(len(later) / size), LATER
+    yield (
+        "cue_after_{}",
+        "Words that often stand a little after",
+        later,
+        _notably(len(later) / size, HABIT),
+        LATER,
+    )
 
 
 def filler_lists(tokens: Tokens, name: str, fillers: Spans, usable: Mask, parts: Ints) -> list[WordList]:

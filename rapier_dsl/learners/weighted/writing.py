@@ -26,13 +26,14 @@ def word_class(name: str, members: Sequence[str], summary: str | None = None) ->
 
 
 def with_counts(
-    tokens: Tokens, proposals: Spans, right: Mask, matched: list[tuple[Rule, Ints]]
+    tokens: Tokens, proposals: Spans, right: Mask, matched: list[tuple[Rule, Ints]], offset: Floats
 ) -> list[Rule]:
     """The rules, each remarked with how many right and wrong proposals it matches, and an example.
 
     A `weigh` counts only the proposals in the running: those that the rules in favour lift above 0.
+    `offset` is what other rules give each proposal.
     """
-    scores, lifted = np.zeros(proposals.size), np.zeros(proposals.size)
+    scores, lifted = offset.copy(), offset.copy()
     for rule, rows in matched:
         weight = float(rule.weight or 0)
         scores[rows] += weight
@@ -40,7 +41,7 @@ def with_counts(
     running = right | (lifted > 0)
     return [
         _remarked(
-            rule, rows if rule.kind == "extract" else rows[running[rows]], tokens, proposals, right, scores
+            rule, rows[running[rows]] if rule.kind == "weigh" else rows, tokens, proposals, right, scores
         )
         for rule, rows in matched
     ]
