@@ -10,9 +10,11 @@ from rapier_dsl.compiler.wordlists import Entry, read_entries
 from rapier_dsl.engine.items import ANY, Constraint, Item, Look
 from rapier_dsl.engine.loops import repeat
 from rapier_dsl.engine.patterns import NEVER, Bind, Pattern, choice, sequence
+from rapier_dsl.engine.remembered import remembered
 from rapier_dsl.engine.scopes import DIVISIONS, Division, DocumentZone, Inside, Matches
 from rapier_dsl.engine.spantests import ANY_TOKENS, Given
-from rapier_dsl.engine.stretches import LINE_END, LINE_START, Matching, Members, Until
+from rapier_dsl.engine.stretches import LINE_END, LINE_START, Matching, Members
+from rapier_dsl.engine.until import Until, matches_everywhere
 from rapier_dsl.engine.view import Scope
 from rapier_dsl.errors import RapierError, did_you_mean
 from rapier_dsl.files import read_text
@@ -108,7 +110,7 @@ class Lowering:
             case nodes.Repeat(body, least, most):
                 return repeat(self.pattern(body, file, testing), least, most)
             case nodes.Until(body):
-                return Until(self._nameless(body, file, "until(...)"))
+                return self._until(node, self._nameless(body, file, "until(...)"))
             case nodes.Look(side, body, negated):
                 return Look(
                     self._nameless(body, file, f"{side}(...)"), 1 if side == "before" else -1, negated
@@ -117,7 +119,17 @@ class Lowering:
                 return Bind(label, self.pattern(body, file, testing))
             case nodes.Capture(slot, body):
                 inside = ANY_TOKENS if body is None else self.pattern(body, file, testing)
+                if inside.most == 0:
+                    return self.fail(
+                        f"the capture '{slot}' can hold no token", node, "Put a token inside it."
+                    )
                 return Bind(slot, Given(slot, inside) if testing or body is None else inside)
+
+    def _until(self, node: nodes.Until, stop: Pattern) -> Pattern:
+        if matches_everywhere(stop):
+            remedy = "Make one element of its pattern required."
+            return self.fail("this until(...) would stop before its first token", node, remedy)
+        return Until(stop)
 
     def _nameless(self, node: nodes.Pattern, file: File, where: str) -> Pattern:
         pattern = self.pattern(node, file)
@@ -156,7 +168,7 @@ class Lowering:
             remedy = f"Write 'in {node.name}' before the rule's colon, or [in: {node.name}]."
             return self.fail(f"'{node.name}' is a zone, not a pattern", node, remedy)
         pattern = self.definition(named, node)
-        return self.definition(named, node, testing) if testing and pattern.names else pattern
+        return self.definition(named, node, testing) if pattern.names else pattern
 
     def definition(self, named: Named, use: nodes.Node, testing: bool = False) -> Pattern:
         if named in self._open:
@@ -176,7 +188,7 @@ class Lowering:
     def _define(self, named: Named, testing: bool) -> Pattern:
         node = named.node
         if isinstance(node, nodes.PatternDef):
-            return self.pattern(node.body, named.file, testing)
+            return remembered(self.pattern(node.body, named.file, testing))
         if isinstance(node, nodes.ZoneDef):
             return self._nameless(node.body, named.file, "a zone")
         phrases = self.phrases(named)

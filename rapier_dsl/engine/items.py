@@ -1,13 +1,16 @@
 """Patterns that test single tokens: RAPIER's items and lists, and the places beside a pattern."""
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
 from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
-from rapier_dsl.engine.view import SMALL_VIEW, View
+from rapier_dsl.engine.view import SMALL_VIEW, Ranks, View
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, ranges
 from rapier_dsl.text.checks import Check
+from rapier_dsl.text.tokens import Tokens
 
 # Asked about more than one position in this many, an item tests the whole view once and keeps that.
 DENSE = 8
@@ -19,13 +22,18 @@ class Constraint(NamedTuple):
     checks: tuple[Check, ...]
     negated: bool = False
 
+    def met(self, tokens: Tokens, at: Ints | None) -> Mask:
+        held = [check.mask(tokens) if at is None else check.holds(tokens, at) for check in self.checks]
+        found = reduce(or_, held)
+        return ~found if self.negated else found
+
 
 class Item(Pattern):
     """One token that meets every constraint."""
 
     def __init__(self, constraints: tuple[Constraint, ...]) -> None:
         super().__init__(1, 1)
-        self.constraints = constraints
+        self.constraints = tuple(sorted(constraints, key=lambda constraint: constraint.negated))
         required = [checks for checks, negated in constraints if not negated]
         worded = [checks for checks in required if all(check.words is not None for check in checks)]
         self.words = tuple(frozenset().union(*(check.words or () for check in checks)) for checks in worded)
@@ -50,20 +58,23 @@ class Item(Pattern):
         return self._test(view, view.in_batch(at))
 
     def _test(self, view: View, at: Ints | None) -> Mask:
+        """For these positions of the batch, or for all."""
         tokens = view.tokens
-        passed = (
-            (tokens.real if at is None else tokens.real.take(at, mode="clip")) if self._needs_token else None
-        )
-        for checks, negated in self.constraints:
-            met = None
-            for check in checks:
-                held = check.mask(tokens) if at is None else check.holds(tokens, at)
-                met = held if met is None else met | held
-            assert met is not None
-            if negated:
-                met = ~met
-            passed = met if passed is None else passed & met
-        assert passed is not None
+        if self._needs_token:
+            passed, others = (
+                tokens.real if at is None else tokens.real.take(at, mode="clip"),
+                self.constraints,
+            )
+        else:
+            passed, others = self.constraints[0].met(tokens, at), self.constraints[1:]
+        for constraint in others:
+            # A test costs Python's time for each new word, so it is spared those already ruled out.
+            if at is None and np.count_nonzero(passed) * 3 < len(passed):
+                left = passed.nonzero()[0]
+                passed = np.zeros(len(passed), np.bool_)
+                passed[left] = constraint.met(tokens, left)
+            else:
+                passed = passed & constraint.met(tokens, at)
         return passed
 
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
@@ -146,7 +157,8 @@ class Run(Pattern):
     def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
         lows, highs = starts + self.least, starts + self.reach(view, starts, 1) + 1
         if ends is not None:
-            lows, highs = ends.searchsorted(lows), ends.searchsorted(highs)
+            ranks = Ranks(ends)
+            lows, highs = ranks.before(lows), ranks.before(highs)
         counts = np.maximum(highs - lows, 0)
         found = view.expand(lows, counts)
         return Spans(starts.repeat(counts), found if ends is None else ends[found])
@@ -186,4 +198,4 @@ class Look(Pattern):
         return self._places(view)
 
     def count(self, view: View) -> float:
-        return view.size if self.negated else self.body.count(view)
+        return view.size if self.negated else len(self.openings(view))

@@ -1,13 +1,20 @@
 """Repeats of anything longer than one token."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
 
 from rapier_dsl.engine.items import Item, Run
 from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, Trail, branch, choice, compose, merged, within
-from rapier_dsl.engine.view import SpanIndex, View
-from rapier_dsl.text.arrays import Positions, Spans
+from rapier_dsl.engine.view import SpanIndex, TooManyMatches, View
+from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans
+
+_FEW_ROUNDS = 10
+# After this many rounds, following the chain one link at a time is cheaper than a NumPy call a round.
+_LONG_CHAIN = 200
 
 
 class Loop(Pattern):
@@ -40,13 +47,31 @@ class Loop(Pattern):
             found.append(at)
             if not len(at) or done == self.most_rounds:
                 break
+            if unbounded and done == _LONG_CHAIN and (onward := self._onward(view, sign)):
+                found.append(_followed(onward, at, visited))
+                break
             at = self.body.step(view, at, sign, branch(trail, -1 if unbounded else done))
         return merged(found)
+
+    def _onward(self, view: View, sign: Sign) -> dict[int, list[int]]:
+        """Where one round leads from each position; nothing, if that is too much to list."""
+
+        def listed(view: View) -> dict[int, list[int]]:
+            onward = defaultdict(list)
+            with suppress(TooManyMatches), view.limited(4 * view.size):
+                here, there = self.body.spans(view, self.body.openings(view), None)[::sign]
+                for origin, target in zip(here.tolist(), there.tolist(), strict=True):
+                    onward[origin].append(target)
+            return onward
+
+        return view.cached((self.body, "onward", sign), listed)
 
     def openings(self, view: View) -> Positions:
         return self.body.openings(view) if self.least_rounds else view.everywhere
 
     def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
+        if ends is not None and min(len(starts), len(ends)) == 1:
+            return self._pair_one_by_one(view, starts, ends)
         any_rounds = Loop(self.body, 0, self.most_rounds)
         on_a_match = any_rounds.step(view, starts, 1)
         if ends is not None:
@@ -55,16 +80,38 @@ class Loop(Pattern):
         reached = Spans(starts, starts)
         for _ in range(self.least_rounds):
             reached = compose(view, reached, rounds)
-        known: set[int] = set()
-        for done in count(self.least_rounds):
-            fresh = set(reached.keys().tolist()) - known
-            known |= fresh
-            view.allow(len(known))
-            if not fresh or done == self.most_rounds:
-                break
-            reached = compose(view, Spans.from_keys(np.fromiter(fresh, np.intp, len(fresh))), rounds)
-        found = Spans.from_keys(np.sort(np.fromiter(known, np.intp, len(known))))
+        found = Spans.from_keys(merged(list(self._further_rounds(view, reached, rounds))))
         return found if ends is None else found.take(view.among(found.ends, ends))
+
+    def _further_rounds(self, view: View, reached: Spans, rounds: SpanIndex) -> Iterator[Ints]:
+        """The keys of the spans that end after each round beyond those that it needs."""
+        # Over many rounds of varying width, one span could be reached again and again.
+        may_recur = not self.body.width and (self.most_rounds is None or self.most_rounds > _FEW_ROUNDS)
+        known: set[int] = set()
+        total = 0
+        for done in count(self.least_rounds):
+            keys = reached.keys()
+            if may_recur:
+                fresh = set(keys.tolist()) - known
+                known |= fresh
+                keys = np.sort(np.fromiter(fresh, np.intp, len(fresh)))
+            view.allow(total := total + len(keys))
+            yield keys
+            if not len(keys) or done == self.most_rounds:
+                return
+            reached = compose(view, Spans.from_keys(keys), rounds)
+
+
+def _followed(onward: dict[int, list[int]], at: Positions, visited: Mask) -> Positions:
+    """The positions not yet visited that any number of rounds lead to."""
+    waiting, found = at.tolist(), []
+    while waiting:
+        for target in onward.get(waiting.pop(), ()):
+            if not visited[target]:
+                visited[target] = True
+                waiting.append(target)
+                found.append(target)
+    return np.sort(np.array(found, np.intp))
 
 
 def repeat(body: Pattern, least: int, most: int | None) -> Pattern:

@@ -123,8 +123,7 @@ def merged(sets: list[Positions]) -> Positions:
 
 def compose(view: View, left: Spans, right: SpanIndex) -> Spans:
     """Each left span, carried on by each right span that starts at its end."""
-    lows = right.spans.starts.searchsorted(left.ends)
-    counts = right.spans.starts.searchsorted(left.ends, "right") - lows
+    lows, counts = right.by_start.holding(left.ends)
     ends = right.spans.ends[view.expand(lows, counts)]
     return Spans.from_keys(distinct(Spans(left.starts.repeat(counts), ends).keys()))
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from rapier_dsl.engine.items import ANY, Item, Look, Run
 from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, parts_of, sequence
-from rapier_dsl.engine.stretches import Listed
-from rapier_dsl.engine.view import SpanIndex, View
+from rapier_dsl.engine.remembered import Remembered
+from rapier_dsl.engine.stretches import Listed, Members
+from rapier_dsl.engine.view import Ranks, SpanIndex, View
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among, distinct
 
 # A look that holds at fewer places than one for this many spans is found first, and its spans from it.
@@ -36,6 +37,11 @@ class SpanTest:
         # A lone gap is settled by the span's length.
         only_a_gap = all(isinstance(part, Run) and part.item is ANY for part in rest)
         self._middle = None if only_a_gap else sequence(*rest[::-1])
+        # A member of a list at either edge is rare, so it is worth a look of its own.
+        if rest and isinstance(rest[-1], Members | Remembered):
+            self._looks.append(EdgeLook(Look(rest[-1], 1), False, self._head))
+        if rest and isinstance(rest[0], Members | Remembered):
+            self._looks.append(EdgeLook(Look(rest[0], -1), True, -self._tail))
         self._looks.sort(key=lambda edge: edge.look.share)
 
     def _add_context(self, context: Pattern, at_end: bool) -> None:
@@ -126,10 +132,10 @@ def _earliest_ends(piece: Pattern, view: View, spans: Spans, at: Ints, anchored:
     """For each position, the first end of a match that starts there or, unanchored, later."""
     piece = capped(piece, spans)
     found = piece.spans(view, distinct(at) if anchored else piece.openings(view), None)
-    rows = found.starts.searchsorted(at)
+    rows = Ranks(found.starts).before(at)
     ends = np.append(found.ends, view.size)
     if anchored:
-        return np.where(among(at, found.starts), ends[rows], view.size)
+        return np.where(view.among(at, found.starts), ends[rows], view.size)
     earliest: Ints = np.minimum.accumulate(ends[::-1])[::-1]
     return earliest[rows]
 
@@ -155,7 +161,7 @@ class Given(Listed):
     share = 0.5
 
     def __init__(self, slot: str, inside: Pattern = ANY_TOKENS) -> None:
-        super().__init__(max(inside.least, 1), inside.most if inside.most != 0 else 1, [inside])
+        super().__init__(max(inside.least, 1), inside.most, [inside])
         self.slot, self.inside = slot, inside
         self.givens |= {slot}
         self.words = inside.words

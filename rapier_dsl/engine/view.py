@@ -33,32 +33,51 @@ class Scope(Protocol):
         """Sorted by start. They may overlap."""
 
 
+class Ranks:
+    """Sorted positions, perhaps repeated, and how many of them lie before any position."""
+
+    def __init__(self, positions: Ints) -> None:
+        self._positions = positions
+        self._table: Ints | None = None
+        self._asked = 0
+
+    def before(self, at: Ints) -> Ints:
+        if self._table is None:
+            # Once binary searches have cost as much as a table would, build the table.
+            self._asked += len(at)
+            if not len(self._positions) or self._asked * 8 < self._positions[-1] + SMALL_VIEW:
+                return self._positions.searchsorted(at)
+            self._table = np.bincount(self._positions + 1).cumsum()
+        return self._table.take(at, mode="clip")
+
+    def holding(self, at: Ints) -> tuple[Ints, Ints]:
+        """For each position, the first row that holds it and how many do."""
+        lows = self.before(at)
+        return lows, self.before(at + 1) - lows
+
+
 class SpanIndex:
     """Spans sorted by key, found by either edge."""
 
     def __init__(self, spans: Spans) -> None:
         self.spans = spans
+        self.by_start = Ranks(spans.starts)
 
     @cached_property
     def lengths(self) -> Ints:
         return self.spans.ends - self.spans.starts
 
     @cached_property
-    def _by_end(self) -> tuple[Ints, Ints]:
+    def _by_end(self) -> tuple[Ints, Ranks]:
         order = self.spans.ends.argsort(kind="stable")
-        return order, self.spans.ends[order]
+        return order, Ranks(self.spans.ends[order])
 
     def starting(self, at: Positions) -> Ints:
-        return _rows_holding(self.spans.starts, at)
+        return ranges(*self.by_start.holding(at))
 
     def ending(self, at: Positions) -> Ints:
         order, ends = self._by_end
-        return order[_rows_holding(ends, at)]
-
-
-def _rows_holding(column: Ints, values: Positions) -> Ints:
-    lows = column.searchsorted(values)
-    return ranges(lows, column.searchsorted(values, "right") - lows)
+        return order[ranges(*ends.holding(at))]
 
 
 class View:

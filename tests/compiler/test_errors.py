@@ -69,11 +69,13 @@ ERRORS = [
     ("template t { a as nmber }", "a as nmber", "unknown type 'nmber'", "Did you mean 'number'?"),
     ("template t { a as date(dym) }", "a as date(dym)", "the type date cannot take 'dym'", "dmy"),
     ("extract in sentense: <x: _>", "extract in sentense: <x: _>", "unknown scope or zone", "'sentence'"),
+    ('extract: <x: ^> "a"', "<x: ^>", "the capture 'x' can hold no token", "Put a token"),
+    ('extract: <x: until("a"?)>', 'until("a"?)', "would stop before its first token", "required"),
     ('extract: <x: " ">', '" "', "this literal holds no token", "White space"),
     ("use mony", "mony", "the standard library has no module 'mony'", "Did you mean 'money'?"),
     ('use "none.rule"', '"none.rule"', "none.rule: there is no such file", "relative"),
     ('class c = file "none.txt"', 'file "none.txt"', "none.txt: there is no such file", "relative"),
-    ('pattern p0 = "a"\n' + DOUBLING, "p16 p16", "131,073 elements, and the limit is 100,000", "Lower"),
+    ('pattern p0 = "a"\n' + DOUBLING, "p16 p16", "147,455 elements, and the limit is 100,000", "Lower"),
 ]
 
 

@@ -13,6 +13,7 @@ NUMBERS = "7 " * SIZE
     [
         ("extract: <x: [is: number]+>", 1),
         ("extract +1: <x: [is: number]+>", 1),
+        (r"extract: <x: /\d+/+>", 1),
         ("extract in line: <x: [is: number]+>", 1),
         ("extract: <x: [is: number]+ [is: number]* [length: 1]+>", 1),
         ("extract: <x: [is: number]{1,1000}>", 100),

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rapier_dsl
-from rapier_dsl.engine import items, longest, slots, spantests, view
+from rapier_dsl.engine import items, longest, loops, remembered, slots, spantests, view
 from rapier_dsl.syntax import nodes
 from tests.engine import naive, programs
 
@@ -32,6 +32,10 @@ def as_on_large_input():
         (view, "SMALL_VIEW"),
         (items, "DENSE"),
         (spantests, "SPARSE"),
+        (loops, "_FEW_ROUNDS"),
+        (loops, "_LONG_CHAIN"),
+        (remembered, "SIZE_WORTH_REMEMBERING"),
+        (remembered, "USES_BEFORE_LISTING"),
     ]:
         stack.enter_context(mock.patch.object(module, name, 0))
     for module in (slots, longest):
@@ -46,7 +50,7 @@ def test_the_engine_agrees_with_the_naive_matcher(random, select_all):
     expected = [naive.Answers(rules.tree, document, select_all).summary() for document in documents]
     assert answers(rules, documents, all=select_all) == expected
     with as_on_large_input():
-        assert answers(rules, documents, all=select_all) == expected
+        assert answers(rapier_dsl.compile(rules.source), documents, all=select_all) == expected
 
 
 @given(randoms)
