@@ -1,18 +1,12 @@
-"""A table's other columns as labels: which are slots, categories or records' fields, and what cells mean."""
+"""A table's other columns as labels: which are slots, categories or records' fields."""
 
-import ast
-import json
 import re
-import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from typing import Any
 
 from attrs import Factory, define
 
 from rapier_dsl.errors import InputError
-from rapier_dsl.formats import labelstudio, names, objects, retyped
+from rapier_dsl.formats import entries, labelstudio, names, objects
 from rapier_dsl.formats.checks import Finder
 from rapier_dsl.formats.items import Item, Notice, Options
 from rapier_dsl.formats.native import Malformed, excerpt
@@ -23,13 +17,11 @@ ONE_CATEGORY = frozenset(("category", "label", "class", "topic", "intent", "sent
 MANY_CATEGORIES = frozenset(("categories", "labels", "classes", "topics", "tags", "cats"))
 YES = frozenset(("1", "1.0", "x", "y", "yes", "true"))
 NO = frozenset(("", "0", "0.0", "n", "no", "false"))
-# What people and spreadsheets put in a cell that has no value.
-NOTHING = re.compile(r"|[-–—]|n/a|nan|null|none|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
-LIST_SEPARATORS = ("|", "\n", ";", ",")
 RECORD_FIELD = re.compile(r"([\w -]+)\.(\w[\w -]*)")
 # The share of a column's values that must be in their texts for a slot: as a rule, and despite its name.
 IN_TEXT = 1 / 3
 QUOTED = 0.8
+# How many rows a value fills, on average, in a column that sorts documents rather than quotes them.
 RECURRENCES = 5
 
 
@@ -42,6 +34,7 @@ class _Roles:
     flags: dict[str, str] = Factory(dict)
     categories: list[str] = Factory(list)
     spans: list[str] = Factory(list)
+    lists: dict[str, entries.Lists] = Factory(dict)
 
 
 def labelled(
@@ -53,7 +46,7 @@ def labelled(
     options: Options,
 ) -> Iterator[Item]:
     """The table's documents with their labels. Adjacent rows of one document, a record each, are joined."""
-    roles = _Roles()
+    roles, finders = _Roles(), list(map(Finder, samples[text]))
     if options.slot_columns or options.category_columns:
         roles.slots = {names.named(slot, samples, place): slot for slot in options.slot_columns}
         for name in options.category_columns:
@@ -64,7 +57,10 @@ def labelled(
         candidates = [
             name for name in others if loosely(name) not in no_labels and not name.endswith(TYPED_VALUE)
         ]
-        yield from _judge(roles, candidates, samples, samples[text], place)
+        yield from _judge(roles, candidates, samples, finders, place)
+    roles.lists = {
+        column: entries.Lists.of(samples[column], finders) for column in (*roles.slots, *roles.fields)
+    }
     held: Document | None = None
     for item in items:
         if not isinstance(item, Document):
@@ -86,13 +82,12 @@ def labelled(
 
 
 def _judge(
-    roles: _Roles, columns: list[str], samples: Mapping[str, list[str]], texts: list[str], place: str
+    roles: _Roles, columns: list[str], samples: Mapping[str, list[str]], finders: list[Finder], place: str
 ) -> Iterator[Notice]:
-    finders = list(map(Finder, texts))
     for column in columns:
         cells, label = samples[column], names.slot_name(re.sub(r" \(\d+\)$", "", column))
-        share = share_in_texts(cells, finders)
-        if any(_is_span(item) for cell in cells for item in _listed(cell) or ()):
+        share = entries.share_in_texts(cells, finders)
+        if any(map(entries.has_spans, cells)):
             roles.spans.append(column)
         elif is_category_column(column, cells, share) or (share < 1 and _are_flags(cells)):
             _add_categories(roles, column, cells, label)
@@ -137,86 +132,29 @@ def are_few(cells: Sequence[str]) -> bool:
     return len(set(cells)) <= max(3, len(cells) // 2) and all(len(cell.split()) <= 3 for cell in cells)
 
 
-def share_in_texts(cells: Sequence[str], finders: Sequence[Finder]) -> float:
-    found = [
-        any(value in finder for value in values)
-        for cell, finder in zip(cells, finders, strict=True)
-        if (values := _values(cell, finder))
-    ]
-    return sum(found) / len(found) if found else 1
-
-
-def _listed(cell: str) -> list[Any] | None:
-    """A list as pandas and the labelling tools write one in a cell."""
-    if cell.startswith("[") and cell.endswith("]"):
-        for parse in (json.loads, ast.literal_eval):
-            faults = suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
-            with faults, warnings.catch_warnings(action="ignore"):
-                return listed if isinstance(listed := parse(cell), list) else None
-    return None
-
-
-def _values(cell: str, finder: Finder) -> list[str]:
-    """A cell is one value if the text has it so; otherwise it may list several, or have been retyped."""
-    cell = cell.strip()
-    if NOTHING.fullmatch(cell):
-        return [cell] if len(cell) > 1 and cell in finder else []
-    if cell in finder:
-        return [cell]
-    if (listed := _listed(cell)) is not None:
-        return [value for item in listed if item is not None and (value := str(item).strip())]
-    if spelled := retyped.as_in_text(cell, finder.text):
-        return [spelled]
-    for separator in LIST_SEPARATORS:
-        parts = [part.strip() for part in cell.split(separator) if part.strip()]
-        if len(parts) > 1 and (separator == "|" or all(part in finder for part in parts)):
-            return list(dict.fromkeys(parts))
-    return [cell]
-
-
 def _add_labels(document: Document, roles: _Roles) -> Iterator[Notice]:
     finder, cells, place = Finder(document.text), document.fields, str(document.origin)
     if roles.spans:
-        spans = [span for column in roles.spans for span in _spans(cells.get(column, ""), column)]
+        spans = [span for column in roles.spans for span in entries.spans(cells[column], column)]
         yield from objects.add_labels(document, {"entities": spans}, place, Options())
     if roles.slots:
         document.slots = {}
         for column, slot in roles.slots.items():
-            values = _values(cells.get(column, ""), finder)
+            values = roles.lists[column].values(cells[column], finder)
             document.slots.setdefault(slot, []).extend(values)
             yield from finder.missing(slot, values, place)
     if roles.fields:
         records: dict[str, dict[str, list[Filler]]] = {}
         for column, (kind, field) in roles.fields.items():
-            if values := _values(cells[column], finder):
+            if values := roles.lists[column].values(cells[column], finder):
                 records.setdefault(kind, {})[field] = list(values)
                 yield from finder.missing(field, values, place)
         document.records = [Record(kind, slots) for kind, slots in records.items()]
     if roles.flags or roles.categories:
-        flagged = {
-            name for column, name in roles.flags.items() if cells.get(column, "").strip().lower() not in NO
+        flagged = {name for column, name in roles.flags.items() if cells[column].strip().lower() not in NO}
+        listed = {
+            name
+            for column in roles.categories
+            for name in entries.categories(cells[column], loosely(column) in MANY_CATEGORIES)
         }
-        listed = {name for column in roles.categories for name in _categories(cells.get(column, ""), column)}
         document.categories = sorted(flagged | listed)
-
-
-def _is_span(item: Any) -> bool:
-    if isinstance(item, dict):
-        return "start" in item or "start_offset" in item
-    return isinstance(item, list | tuple) and list(map(type, item)) == [int, int, str]
-
-
-def _spans(cell: str, column: str) -> list[Any]:
-    listed = _listed(cell.strip() or "[]")
-    if listed is None:
-        raise Malformed(f"{excerpt(column)} should be a list of spans, but is {excerpt(cell)}")
-    return [list(item) if isinstance(item, tuple) else item for item in listed]
-
-
-def _categories(cell: str, column: str) -> Iterator[str]:
-    # A comma may be part of a name, unless the column's name promises a list. doccano joins with #.
-    separators = r"[|;\n,]|\b#\b" if loosely(column) in MANY_CATEGORIES else r"[|;\n]|\b#\b"
-    listed = _listed(cell)
-    for part in re.split(separators, cell) if listed is None else listed:
-        if name := unicodedata.normalize("NFKC", str(part)).strip():
-            yield name

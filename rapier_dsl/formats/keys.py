@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from rapier_dsl.formats import columns, labelstudio, names, native, objects, prodigy, spacyjson
+from rapier_dsl.formats import columns, entries, labelstudio, names, native, objects, prodigy, spacyjson
 from rapier_dsl.formats.checks import Finder
 from rapier_dsl.formats.items import Options
 from rapier_dsl.formats.native import Malformed
@@ -60,12 +60,12 @@ def _with_plain_labels(options: Options, sample: list[dict[str, Any]], keys: lis
     finders = list(map(Finder, _strings(sample, text)))
     usual = [key for key in keys if sum(key in data for data in sample) >= len(sample) / 2]
     cells = {
-        key: found for key in usual if not all(map(columns.NOTHING.fullmatch, found := _cells(sample, key)))
+        key: found for key in usual if not all(map(entries.NOTHING.fullmatch, found := _cells(sample, key)))
     }
     are_choices = len(cells) == 1 and any("annotation_id" in data for data in sample)
     slots, categories = [], []
     for key, found in cells.items():
-        share = columns.share_in_texts(found, finders)
+        share = entries.share_in_texts(found, finders)
         if columns.is_category_column(key, found, share) or (are_choices and columns.are_few(found)):
             categories.append(key)
         elif share >= columns.QUOTED and not all(cell.isdecimal() for cell in found if cell):

@@ -83,6 +83,17 @@ def test_spaces_before_a_text_are_kept_unless_they_follow_every_separator(write,
     assert read(write("a.csv", 'id,text\n1, "Yes, typed"\n')).texts == ["Yes, typed"]
 
 
+def test_the_whole_column_shows_whether_commas_part_values(write, read):
+    rows = [["At 1 High St, Leeds", "1 High St, Leeds"]] * 9 + [["At 2 Low St in York", "2 Low St, York"]]
+    assert read(write("a.csv", table([["text", "address"], *rows]))).slots[-1] == {
+        "address": ["2 Low St, York"]
+    }
+    rows = [["C or Perl", "C, Perl"]] * 2 + [["Use Go, Lisp", "Go, Lisp"], ["Just Ada", "Ada, Cobol"]]
+    found = read(write("a.csv", table([["text", "tool"], *rows])))
+    assert found.slots[2:] == [{"tool": ["Go", "Lisp"]}, {"tool": ["Ada", "Cobol"]}]
+    assert found.notices == ['a.csv:5: the "tool" value "Cobol" is not in the text']
+
+
 def test_a_cell_may_be_long(write, read):
     assert read(write("a.csv", table([["text"], ["a " * 100_000]]))).texts == ["a " * 100_000]
 
