@@ -1,7 +1,7 @@
 """Compiled rules, as Python callers use them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from itertools import chain
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -82,8 +82,10 @@ class Rules:
         """
         if isinstance(texts, str | Document | Mapping):
             raise TypeError("pipe() takes many texts. For one, call the rules: rules(text).")
+        if getattr(texts, "ndim", 1) != 1:
+            raise TypeError("pipe() takes one column of a table, as in pipe(frame['text']).")
         room = _FULL_BATCH if isinstance(texts, Sized) else _FIRST_BATCH
-        batched = batches(map(self._document, texts), room)
+        batched = batches(map(self._document, texts, map("text {}".format, count(1))), room)
         return chain.from_iterable(self._results(batch, all, on_error) for batch in batched)
 
     def tokenize(self, texts: Iterable[Input]) -> Tokens:
@@ -96,17 +98,16 @@ class Rules:
     def trace(self, tokens: Tokens, *, all: bool = False) -> Trace:
         return Trace(self.program, interpret(self.program, tokens, all, thorough=True))
 
-    def _document(self, text: Input) -> Document:
+    def _document(self, text: Input, origin: str | None = None) -> Document:
         if isinstance(text, str):
-            return Document(text)
+            return Document(text, origin=origin)
         if isinstance(text, Mapping):
             from rapier_dsl.formats import from_dict
 
-            text = from_dict(dict(text))
+            text = from_dict(dict(text), None if "id" in text else origin)
         if not isinstance(text, Document):
-            raise InputError(
-                f"expected a str, a dict or a Document, but got {type(text).__name__}: {text!r:.60}"
-            )
+            found = f"{type(text).__name__}: {text!r:.60}"
+            raise InputError(f"{origin or 'the text'} should be a str, a dict or a Document, but is {found}")
         return text.with_fields(self.program.zones)
 
     def _results(

@@ -66,13 +66,21 @@ def test_pipe_is_lazy_and_keeps_order():
 def test_texts_read_before_a_fault_get_their_results():
     results = RULES.pipe(["in Oslo", None])
     assert next(results).slots == {"city": ["Oslo"]}
-    with pytest.raises(rapier_dsl.InputError, match="expected a str, a dict or a Document, but got NoneType"):
+    with pytest.raises(rapier_dsl.InputError, match="text 2 should be a str, .* but is NoneType"):
         next(results)
 
 
 def test_pipe_refuses_one_text_rather_than_reading_its_letters():
     with pytest.raises(TypeError, match="many texts"):
         RULES.pipe("in Oslo")
+
+
+def test_pipe_refuses_a_table_rather_than_reading_its_column_names():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"text": ["in Oslo"]})
+    with pytest.raises(TypeError, match="one column"):
+        RULES.pipe(frame)
+    assert [result.slots for result in RULES.pipe(frame["text"])] == [{"city": ["Oslo"]}]
 
 
 def test_a_document_brings_its_own_zones():

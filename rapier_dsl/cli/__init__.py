@@ -12,7 +12,7 @@ import click
 from rapier_dsl.errors import RapierError, did_you_mean
 
 COMMANDS = ("run", "learn", "eval", "repl", "grep", "explain", "check", "fmt", "test", "suggest", "convert")
-FAULT, INTERRUPTED, CLOSED_PIPE, TERMINATED = 2, 130, 141, 143
+FAULT, INTERRUPTED, CLOSED_PIPE, SIGNALLED = 2, 130, 141, 128
 
 
 class Commands(click.Group):
@@ -27,7 +27,9 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         # An orderly exit removes half-written drafts and stops workers.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+        for ending in signal.Signals:
+            if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+                signal.signal(ending, lambda number, _: sys.exit(SIGNALLED + number))
         # Imports and results make many objects and few cycles, and at exit none need be collected.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)

@@ -36,7 +36,7 @@ class Compilation:
     @property
     def files(self) -> list[Path]:
         """The rule files and word lists that have been read."""
-        return [*self._paths, *self.lowering.word_lists]
+        return [*self._paths, *self.lowering.classes.word_lists]
 
     def program(self) -> Program:
         program = self.assembler.program(self.statements, self._is_complete)

@@ -1,12 +1,10 @@
 """Turn the patterns of a tree into the engine's, resolving names and reporting what cannot work."""
 
 import difflib
-from functools import cache
-from pathlib import Path
 
-from rapier_dsl.compiler.loader import STANDARD_FOLDER, File, file_beside
+from rapier_dsl.compiler.classes import Classes
+from rapier_dsl.compiler.loader import File
 from rapier_dsl.compiler.names import Named, Names
-from rapier_dsl.compiler.wordlists import Entry, read_entries
 from rapier_dsl.engine.items import ANY, Constraint, Item, Look
 from rapier_dsl.engine.loops import repeat
 from rapier_dsl.engine.patterns import NEVER, Bind, Pattern, choice, sequence
@@ -16,8 +14,7 @@ from rapier_dsl.engine.spantests import ANY_TOKENS, Given
 from rapier_dsl.engine.stretches import LINE_END, LINE_START, Matching, Members
 from rapier_dsl.engine.until import Until, matches_everywhere
 from rapier_dsl.engine.view import Scope
-from rapier_dsl.errors import RapierError, did_you_mean
-from rapier_dsl.files import read_text
+from rapier_dsl.errors import did_you_mean
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import Diagnostic
 from rapier_dsl.text.checks import KEYS, BadValue, Between, Check, Near, Value, WordIn
@@ -38,13 +35,12 @@ class Lowering:
         self.names, self.diagnostics = names, diagnostics
         self._all_names_known = all_names_known
         self.document_zones: set[str] = set()
-        self.word_lists: list[Path] = []
+        self.classes = Classes(self.fail)
         # Counts every failure, also those reported before, so that no failure is cached as a pattern.
         self.failures = 0
         self._lowered: dict[tuple[nodes.Pattern, bool, bool], Pattern] = {}
         self._items: dict[tuple[Constraint, ...], Item] = {}
         self._defined: dict[tuple[Named, bool], Pattern | None] = {}
-        self._phrases: dict[Named, Phrases] = {}
         self._open: list[Named] = []
         self._depth = 0
 
@@ -191,37 +187,11 @@ class Lowering:
             return remembered(self.pattern(node.body, named.file, testing))
         if isinstance(node, nodes.ZoneDef):
             return self._nameless(node.body, named.file, "a zone")
-        phrases = self.phrases(named)
+        phrases = self.classes.phrases(named)
         if not len(phrases):
             return NEVER
         is_plain = phrases.longest == 1 and not node.exact
         return self._item(Constraint((phrases.first,))) if is_plain else Members(phrases)
-
-    def phrases(self, named: Named) -> Phrases:
-        node = named.node
-        assert isinstance(node, nodes.ClassDef)
-        if named.file.is_standard:
-            return _standard_phrases(node)
-        if named not in self._phrases:
-            failures = self.failures
-            entries = [entry for member in node.members for entry in self._entries(member, named.file)]
-            self._phrases[named] = Phrases(entries, node.exact)
-            if not len(self._phrases[named]) and failures == self.failures:
-                self.fail(f"the class '{node.name}' has no members", node, "Give it a word or a phrase.")
-        return self._phrases[named]
-
-    def _entries(self, member: nodes.Member | nodes.MemberFile, file: File) -> list[Entry]:
-        if isinstance(member, nodes.Member):
-            if not words(member.text):
-                self.fail("this member holds no token", member, "White space is never a token; remove it.")
-            return [(member.text, member.canonical)]
-        try:
-            path = file_beside(file.folder, member.path)
-            self.word_lists.append(path.resolve())
-            return list(read_entries(read_text(path)))
-        except RapierError as error:
-            self.fail(f"cannot read {error}", member, "A path is relative to the file that names it.")
-            return []
 
     def _constraint(self, test: nodes.Test, file: File) -> Constraint | None:
         if test.key not in KEYS:
@@ -258,7 +228,7 @@ class Lowering:
             )
             raise BadValue(f"'{name}' is a {named.kind}, not a class", remedy)
         pattern = self.definition(named, test)
-        return self.phrases(named).first if isinstance(pattern, Item) else Inside(Matches(pattern))
+        return self.classes.phrases(named).first if isinstance(pattern, Item) else Inside(Matches(pattern))
 
     def scope(self, name: str, use: nodes.Node, file: File) -> Scope | None:
         if name == "document":
@@ -274,17 +244,6 @@ class Lowering:
             self.fail(f"unknown scope or zone '{name}'", use, remedy)
         self.document_zones.add(name)
         return DocumentZone(name)
-
-
-@cache
-def _standard_phrases(node: nodes.ClassDef) -> Phrases:
-    entries: list[Entry] = []
-    for member in node.members:
-        if isinstance(member, nodes.Member):
-            entries.append((member.text, member.canonical))
-        else:
-            entries += read_entries((STANDARD_FOLDER / member.path).read_text("utf-8"))
-    return Phrases(entries, node.exact)
 
 
 def _plain(value: nodes.Value) -> Value:

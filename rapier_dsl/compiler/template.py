@@ -38,7 +38,7 @@ def _reader(slot: nodes.Slot, name: str, file: File, lowering: Lowering) -> Valu
     names = lowering.names
     is_class = name in names.of_kind("class") and (name in names.local or name not in TYPES)
     if is_class and slot.argument is None and (named := names.find(name, file)):
-        return Canonical(name, lowering.phrases(named))
+        return Canonical(name, lowering.classes.phrases(named))
     if name in TYPES:
         try:
             return reader(name, slot.argument)

@@ -110,7 +110,8 @@ class Extent(Link):
 
     def holds(self, view: View, table: Table) -> Mask:
         first, second = self._places(table)
-        return (second.ends > first.starts) & (Spans(first.starts, second.ends).keys() == table[self.slot])
+        is_the_slot: Mask = Spans(first.starts, second.ends).keys() == table[self.slot]
+        return is_the_slot & (second.ends > first.starts)
 
     def apply(self, view: View, table: Table) -> Table:
         if self.slot not in table:

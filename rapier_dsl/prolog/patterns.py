@@ -103,7 +103,7 @@ class PatternWriter:
             name = self._defined[named] = self._own_name(named)
             node = named.node
             if isinstance(node, nodes.ClassDef):
-                phrases = self._lowering.phrases(named)
+                phrases = self._lowering.classes.phrases(named)
                 heads = [compound("class", name, "cased" if node.exact else "word", phrases.longest)]
                 heads += [compound("class_member", name, first, rest) for first, *rest in phrases]
             else:

@@ -71,6 +71,12 @@ ERRORS = [
     ("extract in sentense: <x: _>", "extract in sentense: <x: _>", "unknown scope or zone", "'sentence'"),
     ('extract: <x: ^> "a"', "<x: ^>", "the capture 'x' can hold no token", "Put a token"),
     ('extract: <x: until("a"?)>', 'until("a"?)', "would stop before its first token", "required"),
+    (
+        'class c = "a" -> "X" | "A" -> "Y"',
+        'class c = "a" -> "X" | "A" -> "Y"',
+        "both 'X' and 'Y'",
+        "Keep one",
+    ),
     ('extract: <x: " ">', '" "', "this literal holds no token", "White space"),
     ("use mony", "mony", "the standard library has no module 'mony'", "Did you mean 'money'?"),
     ('use "none.rule"', '"none.rule"', "none.rule: there is no such file", "relative"),

@@ -142,7 +142,7 @@ def _class_lines(word: str, rules: Rules) -> Iterator[str]:
     declared = [
         name
         for name, named in (names.standard | names.local).items()
-        if isinstance(named.node, ClassDef) and lowering.phrases(named).canonical(word) is not None
+        if isinstance(named.node, ClassDef) and lowering.classes.phrases(named).canonical(word) is not None
     ]
     if declared:
         yield printable(f"Declared classes: {', '.join(declared)}")
