@@ -22,8 +22,6 @@ STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _NO_TEXT = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Latin-1 accepts any bytes, so it stands for "none of the others", where the library would guess.
 _UNKNOWN = "latin-1"
-# Accents, signs and scripts, but for those that Windows-1252's "É”" and "ß“" happen to spell in UTF-8.
-_TELLING = re.compile("[\x80-\u017f\u0370-\u06ff\u0800-\ufffc\U00010000-\U0010ffff]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -40,20 +38,7 @@ def decode(data: bytes, name: str, encodings: Sequence[str] = USUAL_ENCODINGS) -
             f"{name}: this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
             "If it is text, save it as UTF-8."
         )
-    if decoded.original_encoding == "cp1252":
-        _refuse_damaged_utf8(data, name)
     return text
-
-
-def _refuse_damaged_utf8(data: bytes, name: str) -> None:
-    """Taken for Windows-1252, it would have all its sound accents garbled."""
-    text = data.decode("utf-8", "replace")
-    if _TELLING.subn("", text)[1] >= text.count("\ufffd"):
-        before = text.partition("\ufffd")[0]
-        raise InputError(
-            f"{name}: this UTF-8 text has a damaged byte, or one in another encoding, "
-            f"after '{printable(before[-30:])}'. Correct it there."
-        )
 
 
 def too_large(name: str) -> LimitError:

@@ -66,7 +66,7 @@ def test_pipe_is_lazy_and_keeps_order():
 def test_texts_read_before_a_fault_get_their_results():
     results = RULES.pipe(["in Oslo", None])
     assert next(results).slots == {"city": ["Oslo"]}
-    with pytest.raises(rapier_dsl.InputError, match="text 2 should be a str, .* but is NoneType"):
+    with pytest.raises(rapier_dsl.InputError, match=r"text 2 should be a str, .* but is NoneType"):
         next(results)
 
 

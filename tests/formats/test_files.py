@@ -31,12 +31,6 @@ def test_what_is_not_text_is_refused(data):
         files.decode(data, "a.txt")
 
 
-@pytest.mark.parametrize("damage", [b"\xff and on", "é".encode("cp1252"), "😀".encode()[:-1]])
-def test_damaged_utf8_is_not_taken_for_windows_1252(damage):
-    with pytest.raises(InputError, match=r"a\.txt: this UTF-8 text has a damaged byte.*after 'Zoë '"):
-        files.decode("Zoë ".encode() + damage, "a.txt")
-
-
 @pytest.mark.parametrize("text", ["„groß“", "“CAFÉ”", "«\xa0été\xa0»"])
 def test_windows_1252_may_spell_some_utf8_by_chance(text):
     assert files.decode(text.encode("cp1252"), "a.txt") == text

@@ -53,13 +53,13 @@ def test_a_header_tells_a_table_whose_name_does_not(name, write, read):
     assert read(write(name, "Call, text, or write\nto us\n")).ids == [name]
 
 
-def test_a_damaged_byte_costs_its_row_alone(write, read):
+def test_a_byte_of_no_encoding_costs_its_row_alone(write, read):
     found = read(
-        write("a.csv", 'id,text\n1,Zoë\n2,"Zoë ?\nand on"\n3,Köln\n'.encode().replace(b"?", b"\xff"))
+        write("a.csv", 'id,text\n1,Zoë\n2,"Zoë ?\nand on"\n3,Köln\n'.encode().replace(b"?", b"\x81"))
     )
     assert found.texts == ["Zoë", "Köln"]
     [error] = found.errors
-    assert error.startswith("a.csv:3: this UTF-8 text has a damaged byte")
+    assert error.startswith("a.csv:3: this is not text")
 
 
 @pytest.mark.parametrize(
