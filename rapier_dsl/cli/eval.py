@@ -158,7 +158,9 @@ def _of_rules(path: Path, paths: Sequence[str], inputs: Inputs, request: Request
     documents = in_names_of(labelled, targets(rules))
 
     def assessed(some: rapier_dsl.Rules) -> Assessment:
-        return Assessment.of(some.pipe(documents, all=request.everything), request.protocol, request.only)
+        return Assessment.of(
+            some.pipe(documents, all=request.everything), some, request.protocol, request.only
+        )
 
     now, before = assessed(rules), assessed(earlier) if earlier else None
     wants_counts = request.by_rule or request.form == "html"
@@ -180,7 +182,7 @@ def _of_a_learner(
             documents, learner, folding.splits(documents, folds, seed), parallel, update
         )
     results = {index: result for part in rounds for index, result in part.items()}
-    now = Assessment.of((results[index] for index in sorted(results)), request.protocol, request.only)
+    now = Assessment.of((results[index] for index in sorted(results)), None, request.protocol, request.only)
     _write(Evaluation(title, now, [note]), request)
 
 

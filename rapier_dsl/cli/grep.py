@@ -20,7 +20,7 @@ from rapier_dsl.text.tokens import Tokens
 from rapier_dsl.tools.concordance import Hit, concordance, located
 from rapier_dsl.tools.display import name_of, one_line, show, table
 from rapier_dsl.tools.listing import is_rule_file
-from rapier_dsl.tools.search import Hits, Search, search_for
+from rapier_dsl.tools.search import Hits, Search, absent_zones, search_for
 
 NO_MATCH = 1
 
@@ -71,10 +71,12 @@ def command(
     for note in search.notes if mode != "quiet" else ():
         tell(printable(note))
     total, frequencies = 0, Counter[str]()
+    absent = set(search.zones)
     for batch in batches(
         (each.with_fields(search.program.zones) for each in inputs.documents(paths)), 1 << 16
     ):
         for tokens, hits in _searched(search, batch, overlapping, inputs):
+            absent = {zone for zone in absent if not tokens.zone(zone).size}
             wanted = min(hits.spans.size, max_count - total) if max_count else hits.spans.size
             total += wanted
             if mode == "frequencies":
@@ -87,6 +89,8 @@ def command(
         show(str(total))
     show(table([[str(count), text] for text, count in frequencies.most_common()], "><"))
     sys.stdout.flush()
+    for note in absent_zones(absent):
+        tell(note)
     sys.exit(FAULT if inputs.faults else 0 if total else NO_MATCH)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rapier_dsl.evaluate.answers import Kind, Spellings, Target, answers, labelled_kinds, value_key
 from rapier_dsl.evaluate.scoring import Tally
-from rapier_dsl.text.arrays import Ints, Mask, Spans
+from rapier_dsl.text.arrays import Ints, Mask, Spans, among, distinct
 from rapier_dsl.text.tokens import Tokens
 
 # In place of a filler's number: an answer that fills none, and one in a document without such labels.
@@ -57,7 +57,7 @@ class AnswerKey:
         found[~self.labelled[target.kind][[document for document, _ in answered]]] = UNKNOWN
         return found
 
-    def keyed(self, spans: Spans) -> list[tuple[int, str]]:
+    def _keyed(self, spans: Spans) -> list[tuple[int, str]]:
         source, (starts, ends) = self.tokens.source, self.tokens.extents
         edges = zip(starts[spans.starts].tolist(), ends[spans.ends - 1].tolist(), strict=True)
         texts = [source[start:end] for start, end in edges]
@@ -66,9 +66,28 @@ class AnswerKey:
             zip(self.tokens.document[spans.starts].tolist(), map(keys.__getitem__, texts), strict=True)
         )
 
+    def fillers(self, slot: str, spans: Spans) -> Ints:
+        """`numbers` for a flood of spans, most of which their first character shows to be wrong."""
+        target, documents = Target("slot", slot), self.tokens.document[spans.starts]
+        wanted = self.wanted[target].numbers if target in self.wanted else {}
+        openings = distinct(
+            np.array([document << 32 | ord(key[:1] or ".") for document, key in wanted], np.intp)
+        )
+        hopeful = among(documents << 32 | self._initials[spans.starts], openings)
+        found: Ints = np.where(self.labelled["slot"][documents], WRONG, UNKNOWN)
+        found[hopeful] = self.numbers(target, self._keyed(spans.take(hopeful)))
+        return found
+
+    @cached_property
+    def _initials(self) -> Ints:
+        """Each token's first character, as it stands in a comparison key."""
+        ids, which = np.unique(self.tokens.ids, return_inverse=True)
+        texts = self.tokens.vocabulary.texts
+        return np.array([ord(texts[each].casefold()[:1] or ".") for each in ids.tolist()], np.intp)[which]
+
     def judged(self, slot: str, spans: Spans) -> Judged:
         """As in scoring, a value counts once a document."""
-        target, answered = Target("slot", slot), self.keyed(spans)
+        target, answered = Target("slot", slot), self._keyed(spans)
         fillers = self.numbers(target, answered)
         found = np.zeros(len(self.wanted[target].fillers), np.bool_)
         found[fillers[fillers >= 0]] = True

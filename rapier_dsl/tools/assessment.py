@@ -2,16 +2,21 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from attrs import evolve, frozen
 
+from rapier_dsl.engine.interpreter import interpret
+from rapier_dsl.engine.program import Program
 from rapier_dsl.errors import InputError, did_you_mean
 from rapier_dsl.evaluate.answers import Target, answers, spellings_of, value_key
 from rapier_dsl.evaluate.scoring import Judgement, Scores, score
 from rapier_dsl.files import printable
 from rapier_dsl.learners.locating import Locator, Unusable
 from rapier_dsl.results import Result
+from rapier_dsl.rules import Rules, batches
 from rapier_dsl.text.documents import Document, Record, Span
 from rapier_dsl.text.tokens import Tokens
 
@@ -29,27 +34,45 @@ class Finding(NamedTuple):
     rules: tuple[str, ...] = ()
 
 
-@frozen
+@frozen(slots=False)
 class Assessment:
-    """Each result holds its labelled document."""
+    """Each result holds its labelled document. `rules` gave the results, if one program gave them all."""
 
     results: Sequence[Result]
     scores: Scores
+    rules: Rules | None = None
 
     @classmethod
     def of(
-        cls, results: Iterable[Result], protocol: str = "fillers", only: Collection[str] = ()
+        cls,
+        results: Iterable[Result],
+        rules: Rules | None = None,
+        protocol: str = "fillers",
+        only: Collection[str] = (),
     ) -> "Assessment":
         """`only` names the slots, record types and categories to keep."""
         results = list(results)
         scores = score((result.document for result in results), results, protocol)
-        return cls(results, narrowed(scores, only))
+        return cls(results, narrowed(scores, only), rules)
+
+    @cached_property
+    def _category_rules(self) -> dict[str, list[tuple[str, ...]]]:
+        """For each category, the rules that matched each document. Results do not carry them."""
+        found: dict[str, list[tuple[str, ...]]] = {}
+        if self.rules:
+            program = Program(categories=self.rules.program.categories)
+            for batch in batches(result.document for result in self.results):
+                for name, tally in interpret(program, self.rules.tokenize(batch)).categories.items():
+                    found.setdefault(name, []).extend(tally.origins(np.arange(tally.size)))
+        return found
 
     def finding(self, judgement: Judgement) -> Finding:
         result = self.results[judgement.document]
+        kind, name = judgement.target
+        if kind == "category" and name in self._category_rules:
+            return Finding(judgement, [], self._category_rules[name][judgement.document])
         if judgement.verdict == "missed":
             return Finding(judgement, _wanted_spans(result.document, judgement))
-        kind, name = judgement.target
         if kind == "slot":
             key = value_key(judgement.value)
             spans = [span for span in result.spans if span.label == name and value_key(span.text) == key]

@@ -17,7 +17,7 @@ _USUAL_HIT, _LEAST_CONTEXT = 24, 12
 
 class Hit(NamedTuple):
     document: Document
-    line: int
+    line: int | None
     start: int
     end: int
     slot: str
@@ -44,7 +44,7 @@ def located(tokens: Tokens, hits: Hits, rows: Ints | slice = slice(None)) -> Ite
 def concordance(hits: Sequence[Hit], verdicts: Sequence[str] = (), context: int | None = None) -> list[str]:
     """A verdict is "right", "wrong", "missed" or "". By default, the context is what fits the terminal."""
     verdicts = verdicts or [""] * len(hits)
-    places = [paint(f"{name_of(hit.document)}:{hit.line}:", "place") for hit in hits]
+    places = [paint(f"{name_of(hit.document)}:{f'{hit.line}:' if hit.line else ''}", "place") for hit in hits]
     labels = [
         " ".join(filter(None, [printable(hit.slot), verdict and paint(verdict, verdict)]))
         for hit, verdict in zip(hits, verdicts, strict=True)

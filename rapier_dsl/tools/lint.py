@@ -12,7 +12,7 @@ from rapier_dsl.syntax.diagnostics import Diagnostic
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.tokenizer import pieces, words
 from rapier_dsl.tools.display import counted
-from rapier_dsl.tools.listing import first_line, uncommented, written_rules
+from rapier_dsl.tools.listing import first_line, uncommented, written_rules, zones_named
 
 
 def warnings(rules: Rules, documents: Iterable[Document] | None = None) -> list[Diagnostic]:
@@ -130,7 +130,7 @@ def _against_documents(rules: Rules, documents: Iterable[Document]) -> Iterator[
         count += len(batch)
     absent = {zone for zone in rules.zones if zone.casefold() not in zones}
     for number, rule, _ in written_rules(rules):
-        if lacking := sorted(absent.intersection(_zones_named(rule))):
+        if lacking := sorted(absent.intersection(zones_named(rule))):
             remedy = did_you_mean(lacking[0], zones) or f"Declare it with 'zone {lacking[0]} = ...'."
             yield _warning(f"none of the documents has a zone '{lacking[0]}'", rule, remedy)
         elif number not in fired:
@@ -144,12 +144,3 @@ def _against_documents(rules: Rules, documents: Iterable[Document]) -> Iterator[
 def _tallies(outcome: Outcome) -> list[Tally]:
     of_slots = [each.tally for each in outcome.slots.values()]
     return [*outcome.categories.values(), *of_slots, *(each.tally for each in outcome.records.values())]
-
-
-def _zones_named(rule: nodes.Rule) -> Iterator[str]:
-    if rule.scope:
-        yield rule.scope
-    for node in (node for condition in rule.conditions for node in nodes.walk(condition)):
-        for test in node.tests if isinstance(node, nodes.Item) else ():
-            if test.key == "in":
-                yield from map(str, test.values)

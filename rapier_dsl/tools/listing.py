@@ -1,5 +1,6 @@
 """A program's rules as they were written, for the tools that name or quote them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +55,11 @@ def written_rules(rules: Rules) -> list[WrittenRule]:
     return [WrittenRule(number, node, file) for number, (node, file) in enumerate(located)]
 
 
+def without_comments(module: nodes.Module) -> list[nodes.Statement]:
+    """Its statements, less those that are only comments."""
+    return [each for each in module.statements if not isinstance(each, nodes.Comment)]
+
+
 def uncommented(statement: nodes.Statement) -> nodes.Statement:
     return evolve(statement, comments=(), remark=None, asides=())
 
@@ -69,3 +75,12 @@ def targets(rules: Rules) -> list[Target]:
         *(Target("record", name) for name in rules.record_fields),
         *(Target("category", name) for name in rules.categories),
     ]
+
+
+def zones_named(rule: nodes.Rule) -> Iterator[str]:
+    if rule.scope:
+        yield rule.scope
+    for node in (node for condition in rule.conditions for node in nodes.walk(condition)):
+        for test in node.tests if isinstance(node, nodes.Item) else ():
+            if test.key == "in":
+                yield from map(str, test.values)

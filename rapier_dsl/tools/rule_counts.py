@@ -53,7 +53,7 @@ def _judged(outcome: Outcome) -> Iterator[tuple[str, Tally, Ints, Ints]]:
     """Each target's name and tally, the filler that each row gives, and the rows that were taken."""
     key = AnswerKey(outcome.tokens)
     for name, (spans, tally) in outcome.slots.items():
-        yield name, tally, key.numbers(Target("slot", name), key.keyed(spans)), outcome.taken[name]
+        yield name, tally, key.fillers(name, spans), outcome.taken[name]
     for name, proposals in outcome.records.items():
         answered = list(_record_keys(outcome, name, proposals))
         taken = np.array([row for row, rival in proposals.rivals.items() if rival is None], np.intp)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from attrs import astuple
 
-from rapier_dsl.evaluate.answers import Kind
 from rapier_dsl.evaluate.folds import Point
 from rapier_dsl.evaluate.scoring import PROTOCOLS, Figures, Scores, Tally
 from rapier_dsl.files import printable
@@ -56,17 +55,21 @@ class Row(NamedTuple):
         )
 
 
-def score_rows(scores: Scores, before: Scores | None = None) -> dict[Kind, list[Row]]:
-    rows: dict[Kind, list[Row]] = {}
+def score_rows(scores: Scores, before: Scores | None = None) -> dict[str, list[Row]]:
+    """By kind of label and, if there are several kinds, for all together."""
+    rows: dict[str, list[Row]] = {}
     for (kind, name), tally in scores.tallies.items():
         rows.setdefault(kind, []).append(Row(name, tally.figures, tally))
-    earlier = score_rows(before) if before else {}
-    for kind, own in rows.items():
-        if len(own) > 1 or kind == "category":
-            own.append(Row("micro average", scores.micro(kind), scores.total(kind), True))
-            own.append(Row("macro average", scores.macro(kind), None, True))
-        if before:
-            was = {(row.name, row.is_average): row.figures.f1 for row in earlier.get(kind, ())}
+    for kind in {target.kind for target in scores.tallies}:
+        if len(rows[kind]) > 1 or kind == "category":
+            rows[kind].append(Row("micro average", scores.micro(kind), scores.total(kind), True))
+            rows[kind].append(Row("macro average", scores.macro(kind), None, True))
+    if len(rows) > 1:
+        rows["all kinds"] = [Row("micro average", scores.micro(), scores.total(), True)]
+    if before:
+        earlier = score_rows(before)
+        for heading, own in rows.items():
+            was = {(row.name, row.is_average): row.figures.f1 for row in earlier.get(heading, ())}
             own[:] = [row._replace(earlier_f1=was.get((row.name, row.is_average), 0)) for row in own]
     return rows
 

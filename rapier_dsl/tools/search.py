@@ -15,6 +15,7 @@ from rapier_dsl.engine.program import Program
 from rapier_dsl.engine.selection import without_overlaps
 from rapier_dsl.engine.slots import propose_spans
 from rapier_dsl.engine.view import Views
+from rapier_dsl.files import printable
 from rapier_dsl.rules import Rules
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import RuleError, rule_error
@@ -22,13 +23,14 @@ from rapier_dsl.syntax.keywords import RULE_KINDS
 from rapier_dsl.syntax.parser import parse, parse_conditions
 from rapier_dsl.syntax.scanner import is_name
 from rapier_dsl.text.arrays import NOWHERE, Ints, Spans
+from rapier_dsl.tools.listing import zones_named
 
 # The slot of a search that captures nothing itself.
 WHOLE = ""
 SOURCE_NAME = "<pattern>"
 _RULE_HEAD = re.compile(rf"\s*({'|'.join(RULE_KINDS)})\b[^:]*:")
 _SCOPE = re.compile(r"\s*in\s+\w+\s*:\s*\S")
-_PATTERN_SIGNS = re.compile(r'["“”\[\]<>(){}|_^*\\]|(^|\s)/')
+_PATTERN_SIGNS = re.compile(r'["“”\[\]<>(){}|_^*\\]|(^|\s)[/\']')
 
 
 @frozen
@@ -50,6 +52,11 @@ class Search:
     rule: nodes.Rule
     notes: list[str]
     program: Program
+
+    @property
+    def zones(self) -> frozenset[str]:
+        """Those that the rule itself expects the documents to bring."""
+        return self.program.zones.intersection(zones_named(self.rule))
 
     def hits(self, views: Views, overlapping: bool = False) -> Hits:
         """Of matches that overlap, the one that `extract` would keep."""
@@ -77,7 +84,6 @@ def search_by(rule: nodes.Rule, rules: Rules, notes: list[str]) -> Search:
         raise rule_error(f"a {rule.kind} rule finds nothing by itself", rule.place, remedy)
     compilation = _compilation_for(rule, rules)
     extraction = nodes.Rule("extract", capturing(rule, rules, WHOLE), scope=rule.scope, place=rule.place)
-    compilation.lowering.document_zones.clear()
     program = Assembler(compilation.lowering).program([Located(extraction, compilation.main)], True)
     compilation.raise_errors()
     return Search(rule, notes, program)
@@ -166,3 +172,7 @@ def capturing(rule: nodes.Rule, rules: Rules, slot: str) -> tuple[nodes.Conditio
         return conditions
     index, first = patterns[0]
     return (*conditions[:index], nodes.Capture(slot, first, place=first.place), *conditions[index + 1 :])
+
+
+def absent_zones(names: Collection[str]) -> list[str]:
+    return [printable(f"None of the documents has a zone '{name}'.") for name in sorted(names)]

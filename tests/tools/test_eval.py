@@ -58,12 +58,25 @@ def test_records_and_categories(rapier, rows):
     done = rapier("eval", str(LETTERS / "letters.rule"), str(LETTERS / "letters.jsonl"), "--by-rule")
     lines = rows(done.stdout)
     kinds = [line.split()[0] for line in lines if "precision recall" in line]
-    assert kinds == ["slot", "record", "category"]
+    assert kinds == ["slot", "record", "category", "all"]
     assert lines[lines.index("category precision recall F1 right wrong missed") + 5].startswith(
         "macro average"
     )
     kept = sum(int(line.split()[3]) for line in lines if " record discount" in line)
     assert kept >= int(next(line for line in lines if line.startswith("discount")).split()[4]) > 0
+
+
+def test_a_category_s_errors_name_the_rules_that_matched(rapier, rows):
+    Path("r.rule").write_text('classify offer +1: "offer"\nweigh offer -2: "no"')
+    lines = [
+        {"id": 1, "text": "an offer", "categories": []},
+        {"id": 2, "text": "no better offer", "categories": ["offer"]},
+    ]
+    listed = rapier("eval", "r.rule", "--errors", input="\n".join(map(json.dumps, lines))).stdout
+    assert rows(listed)[:2] == [
+        "1 offer wrong an offer r.rule:1",
+        "2 offer missed no better offer r.rule:1,2",
+    ]
 
 
 def test_names_match_whatever_their_case_and_others_are_noted(rapier, rows):

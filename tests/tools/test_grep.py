@@ -28,6 +28,13 @@ def test_what_is_found(rapier, arguments, found):
     assert rapier("grep", "-o", *arguments, "jobs.jsonl").stdout.splitlines() == found
 
 
+@pytest.mark.parametrize("pattern", ["[in: subject, is: capitalized]", "in subject: [is: capitalized]"])
+def test_a_column_is_a_zone_and_an_absent_one_is_noted(rapier, pattern):
+    Path("t.csv").write_text("subject,text\nin Oslo,Work in Rome now\n")
+    assert rapier("grep", "-o", pattern, "t.csv").stdout == "Oslo\n"
+    assert "None of the documents has a zone 'subject'" in rapier("grep", pattern, "jobs.jsonl").stderr
+
+
 def test_summaries(rapier, rows):
     assert rapier("grep", "-c", '"in"', "jobs.jsonl").stdout == "3\n"
     assert rapier("grep", "-l", '"$" | "pay"', "jobs.jsonl").stdout == "a\nb\n"

@@ -60,6 +60,15 @@ def test_matches_counts_and_verdicts(piped):
     ]
 
 
+def test_an_unclosed_bracket_does_not_swallow_the_entries_after_it(piped):
+    lines = piped(b'("a" | "b"\n"oslo"\n[tag: NN\n\0\0\0\n"in"', "jobs.jsonl")
+    assert [line for line in lines if line.endswith("texts.")] == [
+        "1 match in 1 of 3 texts.",
+        "3 matches in 3 of 3 texts.",
+    ]
+    assert sum("error" in line for line in lines) >= 2
+
+
 def test_pages(enter):
     assert "… 18 more" in enter("_")
     assert "… 6 more" in enter(":more")
@@ -95,7 +104,7 @@ def test_the_rest_of_a_file_stays_as_it_was_typed(piped):
     piped(':delete 3\nextract: <c: "z">\n:save', "r.rule")
     assert (
         Path("r.rule").read_bytes()
-        == b'# Mine\r\nextract:   <a: "x">  # keep\r\n# End\r\nextract: <c: "z">\r\n'
+        == b'# Mine\r\nextract:   <a: "x">  # keep\r\n# End\r\n\r\nextract: <c: "z">\r\n'
     )
 
 
@@ -143,6 +152,19 @@ def test_an_edited_file_is_reloaded_and_unsaved_changes_are_kept(enter):
     assert Path("jobs.rule").read_text().splitlines()[1:] == ['extract: <b: "y">', 'extract: <a: "x">']
 
 
+def test_an_edited_word_list_is_reloaded(enter):
+    Path("towns.txt").write_text("Rome\n")
+    assert "0 matches" in enter('class town = file "towns.txt"')
+    assert "Reloaded" not in enter("town")
+    Path("towns.txt").write_text("Rome\nOslo\n")
+    assert "1 match" in enter("town")
+
+
+def test_the_editor_is_given_the_saved_file(enter, monkeypatch):
+    monkeypatch.setenv("VISUAL", "sed -i.old s/kept/edited/")
+    assert '<a: "edited">' in enter('extract: <a: "kept">', ":edit", ":list")
+
+
 def test_a_broken_edit_is_neither_loaded_nor_overwritten(enter):
     edit_outside("extract: (")
     said = enter('extract: <a: "x">', ":save")
@@ -178,6 +200,8 @@ def test_saving_elsewhere_keeps_word_lists_in_reach(piped):
         (":texts", "c Fluent in Python"),
         ('test "in Oslo," -> city: "Rome"', 'city: "Rome" city: "Oslo" differs'),
         ('class a = "b"\n:check', "unused class 'a'"),
+        ('clear\n"in"', "3 matches"),
+        (':unload\n"in"', "No text is loaded. Use :load"),
         ("help", ":generalize"),
         ("?", ":generalize"),
         ("/help language", "until($)"),

@@ -66,3 +66,13 @@ def test_unsaved_rules_and_history_outlive_a_closed_window(terminal, program):
     again = Terminal(program)
     again.type(UP, "kept")
     again.child.close(force=True)
+
+
+def test_ctrl_c_stops_a_command_and_not_the_session(terminal):
+    terminal.enter('extract: <a: "kept">\r', "0 matches")
+    # Reading a named pipe waits until it is interrupted.
+    os.mkfifo("slow.txt")
+    terminal.child.send(":load slow.txt\r")
+    with Path("slow.txt").open("w"):
+        terminal.enter("\x03", "Interrupted")
+    terminal.enter(":list\r", '3\x1b[0m  extract: <a: "kept">')

@@ -22,21 +22,25 @@ def steps():
             yield command, "\n".join(typed), [line for line in lines if not line.startswith("rapier> ")]
 
 
-def test_the_tutorial(folder, program):
+def test_the_tutorial(folder, rapier):
     (folder / "examples").symlink_to(ROOT / "examples")
-    prelude = f'rapier() {{ {shlex.join(program)} "$@"; }}\n'
     for command, typed, shown in steps():
         if command.startswith("cd "):
             os.chdir(command.removeprefix("cd "))
-            continue
-        done = subprocess.run(
-            ["bash", "-c", prelude + command], input=typed, capture_output=True, encoding="utf-8"
-        )
-        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
-        printed = (" ".join(line.split()) for line in done.stdout.splitlines())
-        for line in shown:
-            pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))
-            assert line.strip() == "..." or any(re.fullmatch(pattern, each) for each in printed), (
-                f"{command}\nlacks {line}\n{done.stdout}"
-            )
+        elif command.startswith("rapier "):
+            done = rapier(*shlex.split(command)[1:], input=typed)
+            assert done.exit_code == 0, f"{command}\n{done.output}"
+            assert not absent(shown, done.stdout), f"{command}\n{done.output}"
+        else:
+            subprocess.run(command, shell=True, input=typed, encoding="utf-8", check=True)
     assert Path("report.html").stat().st_size
+
+
+def absent(shown, output):
+    """The first of the lines that the output lacks, in their order and whatever their padding."""
+    printed = (" ".join(line.split()) for line in output.splitlines())
+    for line in shown:
+        pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))
+        if pattern != ".*" and not any(re.fullmatch(pattern, each) for each in printed):
+            return line
+    return None

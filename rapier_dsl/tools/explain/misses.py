@@ -57,6 +57,8 @@ class Misses:
 
     def anywhere(self) -> Miss:
         """Why the rule matches nowhere in the document."""
+        if not self.views.tokens.real.any():
+            return Miss(self.rule, 0, ["the document is empty"])
         if not self.view.unit_count:
             return Miss(self.rule, 0, [f"the document has no {self.unit}"])
         unmet = self.conditions.first_unmet(None)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import click
+
 from rapier_dsl.errors import InputError, did_you_mean
 from rapier_dsl.files import printable
 from rapier_dsl.syntax.keywords import FUNCTIONS, STATEMENTS
@@ -85,7 +87,7 @@ GROUPS = {
         "show": Command(looking.show_text, "[TEXT]", "a text with its answers; it becomes the current one"),
         "tokens": Command(looking.tokens, "[TEXT | WORDS]", "tokens, with their tags, shapes and kinds"),
         "classes": Command(looking.classes, "WORD", "a word's WordNet classes, and yours"),
-        "clear": Command(looking.clear, "", "unload all texts"),
+        "unload": Command(looking.unload, "", "drop all texts"),
     },
     "Matches": {
         "more": Command(judging.more, "", "the next page"),
@@ -122,6 +124,7 @@ GROUPS = {
     },
     "Session": {
         "help": Command(_help, "[language | WORD]", "this, the language in brief, or one command or keyword"),
+        "clear": Command(lambda *_: click.clear(), "", "clear the screen"),
         "quit": Command(_quit, "", "leave; so does Ctrl-D"),
     },
 }

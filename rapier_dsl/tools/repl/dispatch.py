@@ -7,12 +7,12 @@ import click
 
 from rapier_dsl.errors import RapierError
 from rapier_dsl.files import printable
-from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import RuleError
 from rapier_dsl.syntax.keywords import STATEMENTS
 from rapier_dsl.syntax.mistakes import meant_keyword
 from rapier_dsl.syntax.parser import parse
 from rapier_dsl.tools.display import show
+from rapier_dsl.tools.listing import without_comments
 from rapier_dsl.tools.repl.commands import ALIASES, COMMANDS, find
 from rapier_dsl.tools.repl.session import Session
 from rapier_dsl.tools.search import forget_compilations, search_for
@@ -22,7 +22,7 @@ _COMMAND = re.compile(r"([:\\.%/]?)(\w*|\?)(?:\(\))?(?:\s+(.*))?", re.DOTALL)
 _FIRST_WORD = re.compile(r"(?:\s*#.*\n)*\s*(\w+)(.*)")
 # Several words in a row, and none of the signs that open an item, a capture or a literal.
 _PROSE = re.compile(r"\w(?:[^\s\[<\"]*+\s++){4}[^\[<]+")
-_HARMLESS_WITHOUT_COLON = frozenset(COMMANDS) - {"save", "delete", "clear", "add", "undo", "edit", "more"}
+_HARMLESS_WITHOUT_COLON = frozenset(COMMANDS) - {"save", "delete", "unload", "add", "undo", "edit", "more"}
 
 
 def execute(session: Session, entry: str) -> None:
@@ -69,9 +69,7 @@ def _interpret(session: Session, entry: str) -> None:
         name, argument = command
         find(name)[1].run(session, argument.strip())
     elif _is_statement(entry):
-        if statements := [
-            each for each in parse(entry, SOURCE_NAME).statements if not isinstance(each, nodes.Comment)
-        ]:
+        if statements := without_comments(parse(entry, SOURCE_NAME)):
             session.define(statements)
     else:
         _search_or_paste(session, entry)
@@ -86,13 +84,9 @@ def _command_in(entry: str, session: Session) -> tuple[str, str] | None:
     is_known = match and (name in COMMANDS or name in ALIASES)
     if not is_known or name in session.rules.compilation.names.local or (sign == "/" and "/" in argument):
         return None
-    if (
-        not sign
-        and argument
-        and (name in STATEMENTS or (name not in _HARMLESS_WITHOUT_COLON and not argument.endswith(".rule")))
-    ):
-        return None
-    return name, argument
+    is_harmless = ALIASES.get(name, name) in _HARMLESS_WITHOUT_COLON or argument.endswith(".rule")
+    is_plainly_meant = sign or not argument or (is_harmless and name not in STATEMENTS)
+    return (name, argument) if is_plainly_meant else None
 
 
 def _is_statement(entry: str) -> bool:

@@ -14,7 +14,7 @@ from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import RuleError, line_start
 from rapier_dsl.syntax.parser import parse
 from rapier_dsl.tools.formatting import line_ending, rewrite
-from rapier_dsl.tools.listing import uncommented
+from rapier_dsl.tools.listing import uncommented, without_comments
 
 UNTITLED = "<rules>"
 _REST_OF_LINE = re.compile(r"[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n|\Z)")
@@ -30,7 +30,7 @@ class Draft:
         self.history: list[Rules] = []
         # The rules before the last change, undo or reload.
         self.previous: Rules | None = None
-        self._stamps: list[tuple[int, int] | None] = [None] * len(self._files())
+        self._stamps = self._stamped()
 
     @property
     def name(self) -> str:
@@ -48,6 +48,7 @@ class Draft:
             raise InputError(f"{error}\nThe rules are unchanged.") from None
         self.history.append(self.rules)
         self.previous, self.rules = self.rules, rules
+        self._stamps = self._stamped() | self._stamps
 
     def undo(self) -> None:
         if not self.history:
@@ -56,18 +57,18 @@ class Draft:
 
     def is_outdated(self) -> bool:
         """Whether the file, or one that it names, has been touched since it was last looked at."""
-        return self._stamps != list(map(_stamp, self._files()))
+        return any(self._stamps.get(path, stamp) != stamp for path, stamp in self._stamped().items())
 
     def reload(self) -> None:
         """Take up the file as it is now, and make the unsaved changes again on top of it."""
-        self._stamps = list(map(_stamp, self._files()))
+        self._stamps = self._stamped()
         stored = self._read()
         added, removed = differences(parse(self.stored), self.rules.tree)
         parse(stored, self.name)
         self.previous, self.rules = self.rules, self._compiled(_changed(stored, added, removed))
         # Undoing past this point, and saving, would silently drop the edit that was made outside.
         self.stored, self.history = stored, self.history if stored == self.stored else []
-        self._stamps = list(map(_stamp, self._files()))
+        self._stamps = self._stamped()
 
     def save(self) -> None:
         assert self.path
@@ -82,14 +83,14 @@ class Draft:
             with replacing(self.path) as out:
                 out.write(self.rules.source)
         self.stored = self.rules.source
-        self._stamps = list(map(_stamp, self._files()))
+        self._stamps = self._stamped()
 
     def _read(self) -> str:
         """A file that is gone must not take the rules with it."""
         return read_text(self.path) if self.path and self.path.exists() else self.stored
 
-    def _files(self) -> list[Path]:
-        return [*filter(None, [self.path]), *self.rules.files]
+    def _stamped(self) -> dict[Path, tuple[int, int] | None]:
+        return {path: _stamp(path) for path in [*filter(None, [self.path]), *self.rules.files]}
 
     def _compiled(self, source: str) -> Rules:
         return Rules(source, self.name, self.path.parent if self.path else Path(), self.path, None)
@@ -105,8 +106,8 @@ def differences(old: nodes.Module, new: nodes.Module) -> tuple[list[nodes.Statem
 
 
 def _only_in(one: nodes.Module, other: nodes.Module) -> list[nodes.Statement]:
-    shared = set(other.statements)
-    return [each for each in one.statements if each not in shared and not isinstance(each, nodes.Comment)]
+    shared = set(map(uncommented, without_comments(other)))
+    return [each for each in without_comments(one) if uncommented(each) not in shared]
 
 
 def _identity(statement: nodes.Statement) -> object:
@@ -117,33 +118,46 @@ def _identity(statement: nodes.Statement) -> object:
 
 
 def _changed(source: str, added: list[nodes.Statement], removed: list[nodes.Statement]) -> str:
-    """Everything else stays exactly as it was typed. A `use` goes first, and other additions last."""
-    present = {_identity(each): each for each in parse(source).statements}
+    """Everything else stays exactly as it was typed. A `use` joins the others, and the rest go last."""
+    present = {_identity(each): each for each in without_comments(parse(source))}
     fresh = {_identity(each): each for each in added}
-    edits = [
-        (*_whole_lines(source, present[key]), "")
-        for key in set(map(_identity, removed)) & present.keys() - fresh.keys()
-    ]
-    ending = line_ending(source)
-    # The fingerprints of a learned file stay at its foot.
-    body = without_footer(source)[0].rstrip()
-    foot = len(body) if source.startswith(body) else len(source)
-    if rest := _REST_OF_LINE.match(source, foot):
-        foot = rest.end() if source.strip() else 0
-    appended = ""
+    gone = set(map(_identity, removed)) & present.keys() - fresh.keys()
+    edits = [(*_whole_lines(source, present[key]), "") for key in gone]
+    uses = [_whole_lines(source, each)[0] for each in present.values() if isinstance(each, nodes.Use)]
+    first = last = ""
     for key, statement in fresh.items():
         if key in present:
-            edits.append((*extent(present[key]), str(uncommented(statement)).replace("\n", ending)))
+            edits.append((*extent(present[key]), _ended_as(source, str(uncommented(statement)))))
         elif isinstance(statement, nodes.Use):
-            top = min(
-                (_whole_lines(source, each)[0] for each in present.values() if isinstance(each, nodes.Use)),
-                default=0,
-            )
-            edits.append((top, top, f"{statement}{ending}"))
+            first += f"{statement}\n"
         else:
-            appended += f"{statement}\n".replace("\n", ending)
-    gap = ending if appended and foot and source[foot - 1] not in "\r\n" else ""
-    return edited(source[:foot], edits) + gap + appended + source[foot:]
+            last += f"{statement}\n"
+    top = min(uses, default=0)
+    foot = _foot(source)
+    body = edited(source[:foot], [*edits, (top, top, _ended_as(source, first))])
+    if last:
+        last = _gap_after(body) + last
+    return body + _ended_as(source, last) + source[foot:]
+
+
+def _ended_as(source: str, text: str) -> str:
+    return text.replace("\n", line_ending(source))
+
+
+def _foot(source: str) -> int:
+    """Where the last line ends, before the fingerprints of a learned file."""
+    body = without_footer(source)[0].rstrip()
+    if not source.startswith(body):
+        return len(source)
+    rest = _REST_OF_LINE.match(source, len(body))
+    return rest.end() if rest and body else len(body)
+
+
+def _gap_after(body: str) -> str:
+    """A closing comment needs a blank line, or it would seem to be about what is added."""
+    is_open = bool(body) and not body.endswith(("\r", "\n"))
+    is_comment = any(line.lstrip().startswith("#") for line in body.splitlines()[-1:])
+    return "\n" * (is_open + is_comment)
 
 
 def _whole_lines(source: str, statement: nodes.Statement) -> tuple[int, int]:

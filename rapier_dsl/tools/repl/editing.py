@@ -12,7 +12,7 @@ from rapier_dsl.learners.saving import save as save_with_lists
 from rapier_dsl.syntax import nodes
 from rapier_dsl.tools.display import paint, show, table
 from rapier_dsl.tools.explain.questions import unquoted
-from rapier_dsl.tools.listing import first_line, holds_line, one_line_source
+from rapier_dsl.tools.listing import first_line, holds_line, one_line_source, without_comments
 from rapier_dsl.tools.repl.draft import Draft
 from rapier_dsl.tools.repl.session import Session
 from rapier_dsl.tools.search import WHOLE, capturing
@@ -35,14 +35,10 @@ def add(session: Session, argument: str) -> None:
     session.define([evolve(rule, conditions=conditions)])
 
 
-def _statements(session: Session) -> list[nodes.Statement]:
-    return [each for each in session.rules.tree.statements if not isinstance(each, nodes.Comment)]
-
-
 def list_rules(session: Session, word: str) -> None:
     rows = [
         [paint(str(first_line(each)), "place"), source]
-        for each in _statements(session)
+        for each in without_comments(session.rules.tree)
         if word.casefold() in (source := one_line_source(each)).casefold()
     ]
     session.page(table(rows, "><"), "No statement has that in it." if word else "There are no rules yet.")
@@ -58,7 +54,7 @@ def delete(session: Session, argument: str) -> None:
 
 
 def _statement(session: Session, which: str) -> nodes.Statement:
-    for each in _statements(session):
+    for each in without_comments(session.rules.tree):
         if holds_line(each, which) or (isinstance(each, Definition) and each.name == which):
             return each
     raise InputError("Give the line of a statement, as :list shows it, or the name of a definition.")

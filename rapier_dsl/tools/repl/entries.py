@@ -4,25 +4,35 @@ import io
 import re
 from collections import deque
 
+from rapier_dsl.errors import InputError
 from rapier_dsl.files import decode
 from rapier_dsl.syntax import scanner
 from rapier_dsl.syntax.keywords import STATEMENTS
 
 END_OF_TEXT = (".", ":end")
 _OPAQUE = re.compile(f"{scanner.STRING}|{scanner.COMMENT}|{scanner.REGEX}")
+_STATEMENT_OR_COMMAND = re.compile(rf"\s*(:|({'|'.join(STATEMENTS)})\b)")
 _LEADS_ON = re.compile(r"(?:[:|,=]|->)\Z")
 
 
 def is_unfinished(entry: str) -> bool:
-    """A bracket is open, or the last sign asks for more. An empty line ends any entry."""
-    if entry.lstrip().startswith(":") or not entry.split("\n")[-1].strip():
-        return False
+    """A group or a template is open, or the last sign asks for more. An empty line or a command ends it."""
+    last = entry.split("\n")[-1].strip()
+    return bool(last) and not last.startswith(":") and _is_open(entry)
+
+
+def _is_open(entry: str) -> bool:
     bare = _OPAQUE.sub(lambda match: "" if match[0].startswith("#") else '""', entry).strip()
-    if '"' in bare.replace('""', ""):
+    if bare.startswith(":") or '"' in bare.replace('""', ""):
         return False
-    is_open = sum(map(bare.count, "([{<")) > sum(map(bare.replace("->", "").count, ")]}>"))
-    is_code = bare.startswith(tuple(STATEMENTS)) or '"' in bare or "[" in bare
-    return is_open or bool(is_code and _LEADS_ON.search(bare))
+    is_code = bare.startswith(tuple(STATEMENTS)) or any(sign in bare for sign in '"[<')
+    in_brackets = sum(map(bare.count, "({")) > sum(map(bare.count, ")}"))
+    return is_code and (in_brackets or bool(_LEADS_ON.search(bare)))
+
+
+def entries_in(typed: str) -> list[str]:
+    """What was pasted at the prompt may hold commands among its lines."""
+    return re.split(r"\n(?=:[a-z])", typed)
 
 
 class Pipe:
@@ -33,19 +43,21 @@ class Pipe:
         self._lines: deque[str] = deque()
 
     def entry(self) -> str | None:
-        if (entry := self._line()) is None:
+        if (first := self._line()) is None:
             return None
-        margin = _indent(entry)
-        while is_unfinished(entry) or self._goes_on(entry, margin):
+        lines, margin = [first], _indent(first)
+        while is_unfinished("\n".join(lines)) or self._goes_on(first, margin):
             if (line := self._line()) is None:
                 break
-            if line.lstrip().startswith(":") or (
-                (line.split() or [""])[0].rstrip(":") in STATEMENTS and _indent(line) <= margin
-            ):
-                self._lines.appendleft(line)
+            lines.append(line)
+            if _indent(line) <= margin and _STATEMENT_OR_COMMAND.match(line):
+                self._lines.appendleft(lines.pop())
                 break
-            entry += f"\n{line}"
-        return entry
+        # A bracket that is never closed is one entry's mistake, and must not swallow those after it.
+        if _is_open("\n".join(lines)):
+            while len(lines) > 1 and _indent(lines[-1]) <= margin:
+                self._lines.appendleft(lines.pop())
+        return "\n".join(lines)
 
     def _goes_on(self, entry: str, margin: int) -> bool:
         """As in a rule file, an indented line belongs to the statement above it."""
@@ -67,8 +79,16 @@ class Pipe:
                 return None
             whole, found, self._partial = (self._partial + (block or b"\n")).rpartition(b"\n")
             if found:
-                self._lines.extend(line.rstrip("\r") for line in decode(whole, "<stdin>").split("\n"))
+                self._lines.extend(map(_decoded, whole.split(b"\n")))
         return self._lines.popleft()
+
+
+def _decoded(line: bytes) -> str:
+    """A line that is no text becomes an entry with an error, and so spares the others."""
+    try:
+        return decode(line, "<stdin>").rstrip("\r")
+    except InputError:
+        return "\0"
 
 
 def _indent(line: str) -> int:

@@ -72,7 +72,7 @@ def texts(session: Session, _: str) -> None:
     show(session.texts.summary())
 
 
-def clear(session: Session, _: str) -> None:
+def unload(session: Session, _: str) -> None:
     session.texts, session.marks, session.matches = Texts(), [], None
     show("No text is loaded now. The rules stay.")
 

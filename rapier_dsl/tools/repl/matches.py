@@ -14,7 +14,7 @@ from rapier_dsl.tools.assessment import occurrences
 from rapier_dsl.tools.concordance import Hit, concordance, located
 from rapier_dsl.tools.display import counted, line_number, paint
 from rapier_dsl.tools.repl.texts import Texts
-from rapier_dsl.tools.search import Search
+from rapier_dsl.tools.search import Search, absent_zones
 
 PAGE = 12
 Pages = Iterator[list[str]]
@@ -47,7 +47,7 @@ class Matches:
             precision, recall, f1 = tally.figures
             figures = f"precision {precision:.1f}, recall {recall:.1f}, F1 {f1:.1f}"
             lines.append(f"{printable(target.name)}: {', '.join(counts)} ({figures})")
-        return lines
+        return lines + absent_zones([zone for zone in self.search.zones if not self.tokens.zone(zone).size])
 
     def pages(self, verdict: str | None = None) -> Pages:
         if verdict == "missed":
@@ -86,7 +86,7 @@ class Matches:
             return Hit(document, line_number(document.text, span.start), span.start, span.end, target.name)
         value = next(iter(spellings.values()))
         absent = evolve(document, text=f"{value} is not in the text as whole tokens")
-        return Hit(absent, 0, 0, len(value), target.name)
+        return Hit(absent, None, 0, len(value), target.name)
 
 
 def remainder(count: int) -> list[str]:

@@ -78,9 +78,9 @@ def _rule(slot: str, before: Part, filler: Part, after: Part) -> nodes.Rule:
         return rule
     [whole] = rule.conditions
     assert isinstance(whole, nodes.Pattern)
-    parts = whole.parts if isinstance(whole, nodes.Sequence) else [whole]
+    drafted = whole.parts if isinstance(whole, nodes.Sequence) else [whole]
     parts = [
-        nodes.Capture(slot, filler.written) if isinstance(part, nodes.Capture) else part for part in parts
+        nodes.Capture(slot, filler.written) if isinstance(part, nodes.Capture) else part for part in drafted
     ]
     return evolve(rule, conditions=(nodes.sequence(*parts),))
 

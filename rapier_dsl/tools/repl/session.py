@@ -13,7 +13,7 @@ from rapier_dsl.syntax.diagnostics import RuleError
 from rapier_dsl.text.documents import Document, Span
 from rapier_dsl.tools import scorecards, testing
 from rapier_dsl.tools.display import counted, name_of, paint, show
-from rapier_dsl.tools.listing import first_line, one_line_source
+from rapier_dsl.tools.listing import first_line, one_line_source, without_comments
 from rapier_dsl.tools.repl.draft import Draft, differences
 from rapier_dsl.tools.repl.matches import Matches, Pages, paged
 from rapier_dsl.tools.repl.texts import NO_TEXTS, Texts
@@ -52,7 +52,7 @@ class Session:
             raise InputError("There are unsaved rules. First :save them, or :undo them.")
         self.draft = Draft(path)
         self.draft.reload()
-        statements = counted(len(self.rules.tree.statements), "statement")
+        statements = counted(len(without_comments(self.rules.tree)), "statement")
         show(f"{self.draft.name}: {statements if path.exists() else 'a new file, which :save will write'}.")
 
     def reload(self) -> None:

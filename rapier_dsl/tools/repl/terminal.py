@@ -19,7 +19,7 @@ from rapier_dsl.syntax.highlight import RuleLexer
 from rapier_dsl.tools.display import counted, paint, show
 from rapier_dsl.tools.repl.completion import RuleCompleter
 from rapier_dsl.tools.repl.dispatch import execute
-from rapier_dsl.tools.repl.entries import END_OF_TEXT, is_unfinished
+from rapier_dsl.tools.repl.entries import END_OF_TEXT, entries_in, is_unfinished
 from rapier_dsl.tools.repl.session import Session
 
 PROMPT = "rapier> "
@@ -60,7 +60,8 @@ def converse(session: Session) -> None:
     was_warned = False
     while True:
         try:
-            execute(session, prompt.prompt())
+            for entry in entries_in(prompt.prompt()):
+                execute(session, entry)
         except KeyboardInterrupt:
             show(paint("To leave, type :quit or Ctrl-D.", "faint"))
         except EOFError:
@@ -132,12 +133,14 @@ def _prompt(session: Session, history: History) -> PromptSession[str]:
         lexer=DynamicLexer(lambda: None if prompt.default_buffer.text.startswith(":") else lexer),
         style=_STYLE,
         include_default_pygments_style=False,
-        bottom_toolbar=lambda: _status(session),
+        bottom_toolbar=lambda: _status(session, prompt.default_buffer.text),
     )
     return prompt
 
 
-def _status(session: Session) -> str:
+def _status(session: Session, typed: str) -> str:
+    if "\n" in typed:
+        return " An empty line ends the entry, and Ctrl-C drops it."
     draft = session.draft
     texts = counted(len(session.texts.documents), "text")
     name = draft.name if draft.path else "no file"

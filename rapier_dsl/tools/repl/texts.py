@@ -105,7 +105,7 @@ class Texts:
                 for result, each in zip(rules.run(tokens), documents, strict=True)
             )
             # An edit is compared with the rules before it, so the latest two are kept.
-            self._assessed = dict(list(self._assessed.items())[-1:]) | {rules: Assessment.of(results)}
+            self._assessed = dict(list(self._assessed.items())[-1:]) | {rules: Assessment.of(results, rules)}
         return self._assessed[rules]
 
     def summary(self) -> str:

@@ -19,6 +19,9 @@ const cards = all(".card").map((element) => ({
   })),
 }));
 
+const rulesWithAnswers = new Set(cards.flatMap((card) => card.answers.flatMap((answer) => answer.rule)));
+for (const button of all("button[data-rule]")) button.disabled = !rulesWithAnswers.has(button.dataset.rule);
+
 function pressed(group) {
   return buttons
     .filter((button) => group in button.dataset && button.getAttribute("aria-pressed") === "true")

@@ -78,7 +78,7 @@ def _answer(finding: Finding, verdicts: list[str], with_rules: bool) -> Answer:
     judgement, spans, rules = finding
     marks = [Mark(span.label, span.start, span.end) for span in spans]
     if judgement.target.kind == "category":
-        return Answer(judgement.target.name, "", note="category", verdicts=verdicts)
+        return Answer(judgement.target.name, "", (), rules, "category", verdicts)
     note = "" if marks else "not in the text as whole tokens"
     return Answer(judgement.target.name, judgement.value, marks, rules if with_rules else (), note, verdicts)
 
@@ -147,7 +147,7 @@ def _rule_list(rows: Sequence[tuple[WrittenRule, Sequence[int]]], columns: Seque
     lexer, formatter = RuleLexer(), HtmlFormatter[str](nowrap=True)
     lines = [f"<tr>{_cells('th', ['rule', '', *columns])}</tr>"]
     for rule, counts in rows:
-        source = "\n".join(map(printable, str(rule.node).split("\n")))
+        source = rule.source + printable(f"  # {rule.node.remark}" if rule.node.remark else "")
         pick = f'<button data-rule="{rule.number}" aria-pressed="false">{escaped(rule.origin)}</button>'
         code = f"<code>{highlight(source, lexer, formatter).rstrip()}</code>"
         lines.append(f'<tr id="rule-{rule.number}">{_cells("td", [pick, code, *counts])}</tr>')
