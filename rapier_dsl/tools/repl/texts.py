@@ -1,5 +1,6 @@
 """The loaded texts, kept as one batch of tokens so that a search starts from columns that are ready."""
 
+import gc
 from collections.abc import Collection, Sequence
 
 from attrs import evolve
@@ -42,6 +43,8 @@ class Texts:
         self.documents, self.tokens, self.key, self._views = documents, tokens, key, views
         self._has_fields = any(document.fields for document in documents)
         self._assessed: dict[Rules, Assessment] = {}
+        if tokens.size > LARGE:
+            _hide_from_the_collector()
 
     def load(self, documents: Sequence[Document]) -> None:
         """A document that is loaded again takes the place of its older self."""
@@ -124,3 +127,10 @@ def _prepare(views: Views) -> None:
     KEYS["class"].build(["entity.n.01"]).mask(views.tokens)
     for module in standard_modules():
         standard_module(module)
+
+
+def _hide_from_the_collector() -> None:
+    """Its passes over so many labels would take longer than a search. Texts that were replaced are freed."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
