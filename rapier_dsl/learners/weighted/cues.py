@@ -1,5 +1,7 @@
 """What the learner may ask of one token, each question defined by the test that prints it."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -25,6 +27,9 @@ FLAGS = {
 }
 OPENINGS = ("line_start", "sentence_start", "paragraph_start")
 CLOSINGS = ("line_end", "sentence_end")
+# A word without its usual endings. A stemmer would do this better, but takes a second to import.
+ROOT = re.compile(r"([a-z]{3,}?)(?:e|s|es|ed|er|ing|ion|ions|ment)?")
+MOST_INFLECTIONS = 5
 TAG_GROUPS = (
     "NN NNS NNP NNPS",
     "NN NNS",
@@ -122,10 +127,12 @@ def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
     def word(number: int) -> str:
         return folded[number] if stands_alone(folded[number]) else ""
 
+    spelled = _valued("word", tokens.words, word, real, parts)
     return Cues.joined(
         [
             Cues.at(found, tokens.size),
-            _valued("word", tokens.words, word, real, parts),
+            spelled,
+            _inflected(spelled),
             _valued(HEADING, tokens.words, word, np.flatnonzero(tokens.line_start), parts),
             _valued("tag", tokens.tags, _word_tag, real, parts),
             _valued("shape", tokens.ids, lambda number: _plain_shape(texts[number]), real, parts),
@@ -136,6 +143,20 @@ def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
 def stands_alone(word: str) -> bool:
     """Whether the word, written in a rule, is read back as itself. A lone clitic, for one, may not be."""
     return word.isprintable() and words(word) == (word,)
+
+
+def _inflected(spelled: Cues) -> Cues:
+    """A cue for each set of words that differ only in their endings."""
+    kin: defaultdict[str, list[int]] = defaultdict(list)
+    for number, cue in enumerate(spelled.cues):
+        if root := ROOT.fullmatch(cue.values[0]):
+            kin[root[1]].append(number)
+    groups = [numbers for numbers in kin.values() if 1 < len(numbers) <= MOST_INFLECTIONS]
+    cues = [Cue("word", tuple(spelled.cues[number].values[0] for number in numbers)) for numbers in groups]
+    return Cues(
+        cues,
+        csc_array(spelled.by_cue @ columns([np.array(numbers) for numbers in groups], len(spelled.cues))),
+    )
 
 
 def _word_tag(number: int) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rapier_dsl.learners.library import Library
+from rapier_dsl.learners.library import MODULES, Library
 from rapier_dsl.learners.names import fresh_name, mentioned
 from rapier_dsl.learners.weighted.cues import LIST, Cue, Cues, Leanings, plain_cues
 from rapier_dsl.learners.weighted.span_tests import SpanTests
@@ -15,13 +15,15 @@ from rapier_dsl.learners.weighted.word_lists import WordList, filler_lists, part
 from rapier_dsl.learners.weighted.writing import word_class
 from rapier_dsl.probe import Probe
 from rapier_dsl.syntax.nodes import ClassDef, Item, Module, Ref, Rule, Test
-from rapier_dsl.text.arrays import Mask, Spans
+from rapier_dsl.text.arrays import Mask, Spans, among, distinct
 from rapier_dsl.text.tokens import Tokens
 
 # Another slot's words are a landmark nearby, and a sign against a candidate that holds them.
 NEIGHBOUR = Leanings(before=0, after=0, earlier=0, later=0, some=-1)
 # A wider list must be this many times the size of the narrower one.
 NEAR_COPY = 1.2
+INSIDE_SHARE = 0.05
+BESIDE_SHARE = 0.15
 
 
 class Evidence:
@@ -39,9 +41,10 @@ class Evidence:
         zones = library.zones + sorted({zone.label for each in tokens.documents for zone in each.zones})
         named = [Cue("class", (name,)) for name in library.classes] + [Cue("in", (zone,)) for zone in zones]
         found = {cue: probe.retreat(Item((Test(cue.key, cue.values),))) for cue in named}
-        self._cues = Cues.joined([plain_cues(tokens, parts), Cues.at(found, tokens.size)])
+        self._cues, self._named_cues = plain_cues(tokens, parts), found
         self._phrases = [Phrase(name, probe.spans(Ref(name))) for name in library.classes + library.patterns]
 
+        self._labelled = {slot: spans for slot, (spans, _) in labels.items()}
         self._taken = {*library.classes, *library.patterns, *library.zones}
         self._words: dict[str, list[WordList]] = {}
         self._fillers: dict[str, list[WordList]] = {}
@@ -57,12 +60,18 @@ class Evidence:
     def cues(self, slot: str) -> Cues:
         lists = self._words[slot] + [each._replace(leanings=NEIGHBOUR) for each in _others(self._words, slot)]
         found = {Cue(LIST, (each.name,), each.leanings): each.found.starts for each in lists}
+        relevant = {phrase.name for phrase in self._relevant(slot)}
+        found |= {
+            cue: at for cue, at in self._named_cues.items() if cue.key == "in" or cue.values[0] in relevant
+        }
         return Cues.joined([self._cues, Cues.at(found, self.tokens.size)])
 
     def tests(self, slot: str, cues: Cues, spans: Spans) -> SpanTests:
         own = [Phrase(each.name, each.found, leaning=1) for each in self._fillers[slot]]
         others = [Phrase(each.name, each.found, leaning=-1) for each in _others(self._fillers, slot)]
-        return SpanTests(self.tokens, cues, spans, traits(self.tokens, spans, self._phrases + own + others))
+        return SpanTests(
+            self.tokens, cues, spans, traits(self.tokens, spans, self._relevant(slot) + own + others)
+        )
 
     def known(self, slot: str) -> WordList | None:
         """The main list of the slot's whole fillers."""
@@ -73,6 +82,21 @@ class Evidence:
         names = mentioned(rules)
         lists = (each for slot in self._words for each in self._fillers[slot] + self._words[slot])
         return [word_class(each.name, each.members, each.summary) for each in lists if each.name in names]
+
+    def _relevant(self, slot: str) -> list[Phrase]:
+        """The user's classes and patterns, and the standard ones that often line up with the slot's fillers.
+
+        The others could only fit by chance, and each one that a file names takes time to load and match.
+        """
+        starts, ends = self._labelled[slot]
+
+        def lines_up(phrase: Phrase) -> bool:
+            firsts, lasts = map(distinct, phrase.matches)
+            inside = among(starts, firsts) | among(ends, lasts)
+            beside = among(starts, lasts) | among(ends, firsts)
+            return bool(inside.mean() >= INSIDE_SHARE or beside.mean() >= BESIDE_SHARE)
+
+        return [each for each in self._phrases if each.name not in MODULES or lines_up(each)]
 
     def _named(self, lists: list[WordList]) -> list[WordList]:
         """The lists that have members and are not near copies of earlier ones, under names that are free."""

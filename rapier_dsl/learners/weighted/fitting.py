@@ -5,7 +5,7 @@ Nearly all wrong candidates are soon plainly wrong, so the work is done on a sam
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
@@ -33,6 +33,7 @@ BASE_RIDGE = 0.02
 POWER = 0.7
 FINAL_SAMPLE = 2
 MOST_RULES = 50
+FEWEST_LIFTED = 4
 
 
 class Fit(NamedTuple):
@@ -146,7 +147,7 @@ class _Model:
     def grow(self) -> bool:
         """Adds rules, unless none is worth its cost."""
         leads = self.search.leads(self.standing.pulls, self.standing.curvatures, self._seeds())
-        rules = self.rules + self._distinct(leads, LEADS)
+        rules = self.rules + self._distinct(filter(self._is_supported, leads), LEADS)
         held = len(self.weights)
         columns = np.hstack([self.columns, self._columns(rules[held - 1 :])])
         start = np.append(self.weights, np.zeros(len(rules) - len(self.rules)))
@@ -175,6 +176,12 @@ class _Model:
         if len(kept) < len(self.weights):
             self._keep(self.rules, self.columns, kept, left)
 
+    def _is_supported(self, rule: Conjunction) -> bool:
+        """Among many answers, a rule that would lift only one or two is an accident."""
+        column, right = self.search.column(rule), self.sample.right_rows
+        lifted = np.count_nonzero(column[right])
+        return lifted >= min(FEWEST_LIFTED, len(right) // 20) or self.standing.pulls @ column < 0
+
     def _parts(self) -> list[Conjunction]:
         """The rules, whole and with each one term left out."""
         return sorted(
@@ -186,7 +193,7 @@ class _Model:
         seeds = [part for part in self._parts() if 0 < len(part) < search.MOST_TERMS]
         return [seeds[index] for index in self.random.permutation(len(seeds))[:SEEDS]]
 
-    def _distinct(self, leads: list[Conjunction], most: int | None) -> list[Conjunction]:
+    def _distinct(self, leads: Iterable[Conjunction], most: int | None) -> list[Conjunction]:
         """The first leads that match differently from each other and from the rules."""
         seen = {self.search.column(rule).tobytes(): rule for rule in self.rules}
         held = len(seen)

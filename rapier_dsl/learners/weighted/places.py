@@ -80,4 +80,6 @@ PLACES = (
     Place("after", FAR, 0.4, 1, 4),
     Place("before", FAR, 0.6, 1, 12),
     Place("after", FAR, 0.7, 1, 12),
+    Place("before", FAR, 0.8, 1, 30),
+    Place("after", FAR, 0.8, 1, 30),
 )

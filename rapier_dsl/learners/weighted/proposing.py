@@ -18,7 +18,7 @@ SAMPLE = 6000
 MOST_GATES = 7
 USUAL_LENGTH = 0.99
 # The share of fillers worth losing to cut the proposals by a factor of e, and what one more gate must save.
-WORTH = 0.012
+WORTH = 0.009
 FLOOD = 0.002
 GATE_COST = 0.0015
 # Fewer proposals a token than this save no time worth having.
@@ -63,19 +63,17 @@ class Proposer(NamedTuple):
         return starts, lasts, lows, lasts.searchsorted(reach) - lows
 
     def pattern(self, slot: str) -> Pattern:
-        every, first, later = self._tests("every"), self._tests("first"), self._tests("rest")
-        if self.longest == 1:
-            inside = [item(first + every + self._tests("last"))]
-        else:
-            rest = item(every + later)
-            head = item(first + every)
-            inside = (
-                [Repeat(rest, 1, self.longest)] if head == rest else [head, Repeat(rest, 0, self.longest - 1)]
-            )
-            inside += [Look("after", item(last))] if (last := self._tests("last")) else []
         before = [Look("after", _opposite(test), negated=True) for test in self._tests("before")]
         after = [Look("before", _opposite(test), negated=True) for test in self._tests("after")]
-        return sequence(*before, Capture(slot, sequence(*inside)), *after)
+        return sequence(*before, Capture(slot, self._inside()), *after)
+
+    def _inside(self) -> Pattern:
+        if self.longest == 1:
+            return item(self._tests("first", "every", "last"))
+        head, rest = item(self._tests("first", "every")), item(self._tests("every", "rest"))
+        run = [Repeat(rest, 1, self.longest)] if head == rest else [head, Repeat(rest, 0, self.longest - 1)]
+        last = self._tests("last")
+        return sequence(*run, *([Look("after", item(last))] if last else []))
 
     def _passed(self, usable: Mask, side: Side) -> Mask:
         found = np.ones_like(usable)
@@ -84,8 +82,13 @@ class Proposer(NamedTuple):
                 found &= gate.passed
         return found
 
-    def _tests(self, side: Side) -> tuple[Test, ...]:
-        return tuple(gate.test for gate in self.gates if gate.side == side)
+    def _tests(self, *sides: Side) -> list[Test]:
+        """The tests for a token on all of these sides, less those that another of them implies."""
+        gates = [gate for gate in self.gates if gate.side in sides]
+        for gate in list(gates):
+            if any(other is not gate and not (other.passed & ~gate.passed).any() for other in gates):
+                gates = [other for other in gates if other is not gate]
+        return [gate.test for gate in gates]
 
 
 def fit_proposer(

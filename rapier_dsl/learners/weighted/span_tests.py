@@ -26,7 +26,8 @@ COSTS = {
     HEADING: 1.19,
 }
 LISTABLE = ("word", HEADING, "shape")
-GROUP_DISCOUNT = 0.05
+# Where one value fits as well as a group of them, it reads better.
+GROUP_COST = 0.01
 
 
 class SpanTests:
@@ -58,7 +59,7 @@ class SpanTests:
         self.leanings = np.append(cues.leanings[self._cue, kinds], [trait.leaning for trait in traits])
 
     def _cue_costs(self) -> Floats:
-        own = np.array([COSTS[cue.key] - GROUP_DISCOUNT * (len(cue.values) > 1) for cue in self.cues.cues])
+        own = np.array([COSTS[cue.key] + GROUP_COST * (len(cue.values) > 1) for cue in self.cues.cues])
         return own[self._cue] + np.array([place.cost for place in self.places])[self._place]
 
     def _cue_families(self) -> Ints:
