@@ -14,33 +14,31 @@ from rapier_dsl.learners.ilp.tasks import Task, covered_by, tasks_of
 from rapier_dsl.learners.ilp.writing import finished
 from rapier_dsl.learners.library import imports
 from rapier_dsl.learners.names import defined, needed
-from rapier_dsl.learners.options import Options
+from rapier_dsl.learners.options import Options, no_notice, no_progress
 from rapier_dsl.learners.signs import zones_beside
-from rapier_dsl.syntax.nodes import Comment, Module, Rule, Statement
+from rapier_dsl.syntax.nodes import Module, Rule, Statement
 from rapier_dsl.text.tokens import Tokens
 
 MOST_RULES = 30
 
 
 def learn(examples: Examples, options: Options) -> Module:
-    tasks = list(tasks_of(examples))
-    # Only the settings travel to other processes: the callbacks may not pickle.
-    settings = Options(
-        seed=options.seed,
-        max_rules=options.max_rules,
-        beta=options.beta,
-        start=options.start,
-        base=options.base,
-    )
-    learner = _Learner(examples.tokens, settings, for_fields=bool(examples.slots or examples.records))
+    statements = learn_tasks(examples.tokens, list(tasks_of(examples)), options)
+    return Module((*imports(statements, options.definitions), *statements))
+
+
+def learn_tasks(tokens: Tokens, tasks: list[Task], options: Options) -> list[Statement]:
+    """The tasks' rules, after the zones that they name."""
+    portable = evolve(options, progress=no_progress, notice=no_notice, map=map)
+    learner = _Learner(tokens, portable, for_fields=any(task.kind != "classify" for task in tasks))
     statements: list[Statement] = []
     for done, (task, rules) in enumerate(zip(tasks, options.map(learner, tasks), strict=True), 1):
         # The goals of a rule that the user removed stay covered, or a near copy would take its place.
         if rules := [rule for rule in rules if not options.forbids(rule)]:
             statements += [evolve(rules[0], blank_before=True), *rules[1:]]
         options.progress(task.name, done, len(tasks))
-    zones = needed(list(zones_beside(defined(options.start.statements))), statements)
-    return Module((*imports(statements, options.definitions), *zones, *statements))
+    zones: list[Statement] = list(zones_beside(defined(options.start.statements)))
+    return [*needed(zones, statements), *statements]
 
 
 @define(slots=False)

@@ -10,7 +10,7 @@ from rapier_dsl.syntax.nodes import Anchor, Item, Look, Pattern, Ref, Repeat, Te
 
 
 class Step(NamedTuple):
-    """From `least` to `most` tokens that pass all the tests; or a named `phrase`; or a place, the `anchor`."""
+    """From `least` to `most` tokens that pass the tests; or a named `phrase`; or a place, the `anchor`."""
 
     tests: tuple[Test, ...] = ()
     least: int = 1

@@ -1,8 +1,8 @@
 """The operators that make a clause looser. The search tries them on its best hypothesis only."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from rapier_dsl.learners.ilp.clauses import Chain, Clause, Step, gap, word_test
+from rapier_dsl.learners.ilp.clauses import Chain, Clause, Step, field_edges, gap, layout_of, word_test
 from rapier_dsl.learners.ilp.tasks import LONGEST_GAP
 from rapier_dsl.syntax.nodes import Test
 from rapier_dsl.text import forms
@@ -41,6 +41,17 @@ def drop_condition(clause: Clause) -> Clauses:
             yield clause.replaced(chain, number)
         for test in step.tests:
             yield clause.replaced(chain, number, step.without(test))
+
+
+def free_field(clause: Clause, initial: Iterable[Clause]) -> Clauses:
+    """One field of a record goes back to what it was in the initial clause."""
+    chain = clause.chains[0]
+    marks = field_edges(chain)
+    for first in initial:
+        if len(marks) > 2 and layout_of(first.chains[0]) == layout_of(chain):
+            free = [step for step in first.chains[0] if step.field]
+            for step, start, end in zip(free, marks[::2], marks[1::2], strict=True):
+                yield clause.spliced(0, start, end, step)
 
 
 def generalizations(clause: Clause) -> Clauses:

@@ -48,7 +48,7 @@ class Lexicon:
     ) -> None:
         self.tokens = tokens
         self.zones = zones_beside(defined(own.statements))
-        library = Library.beside(own)
+        library = Library.beside(own, base)
         definitions = library.definitions if for_fields else own
         self.probe = Probe(tokens, Module((*definitions.statements, *self.zones)), base)
         self._zone_names = [*library.zones, *(zone.name for zone in self.zones)]
@@ -58,6 +58,9 @@ class Lexicon:
             library.patterns + library.classes, key=lambda name: name not in defined(own.statements)
         )
         self.phrases = [Ref(name) for name in names][:WIDTH]
+        self.plain_bits = np.uint64(
+            sum(1 << bit for bit, test in enumerate(self.properties) if not test.negated)
+        )
         self._spelling = Spelling(tokens)
         self.words = ["", *(self._spelling.text[word] for word in self._spelling.words)]
         numbers = np.zeros(tokens.words.max() + 1, np.intp)

@@ -1,4 +1,4 @@
-"""The operators that make a clause stricter. Each counts all its choices at once, from the clause's matches."""
+"""The operators that make a clause stricter. Each counts all its choices at once, from the matches."""
 
 from functools import partial
 
@@ -87,7 +87,7 @@ def bind_field(site: Site) -> Offers:
                 lexicon.phrase_bits(runs), len(lexicon.phrases), partial(_as_phrase, site, number)
             )
             bits = lexicon.shared_bits(runs) & ~lexicon.bits_at[runs.starts - 1] & ~lexicon.bits_at[runs.ends]
-            yield site.properties(bits, partial(_as_whole_run, site, number))
+            yield site.properties(bits & lexicon.plain_bits, partial(_as_whole_run, site, number))
 
 
 def add_inside(site: Site) -> Offers:
@@ -140,15 +140,15 @@ def narrow(site: Site) -> Offers:
             yield site.masks(masks, partial(_as_chosen, site, number, choices))
 
 
-# Earlier operators win ties.
+# Earlier operators win ties: what stands around a filler tends to outlast what stands in it.
 CHAIN_OPERATORS = (
     bind_field,
     add_anchor,
     add_scope,
-    bind_step,
-    bind_boundary,
     add_left,
     add_right,
+    bind_step,
+    bind_boundary,
     narrow,
     add_inside,
 )

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 from attrs import frozen
 
-from rapier_dsl.learners.arrangements import Layout, arrangement, arrangements
-from rapier_dsl.learners.examples import Examples, Fillers, LocatedRecord
+from rapier_dsl.learners.arrangements import Layout, arrangement, arrangements, usual_layouts
+from rapier_dsl.learners.examples import Examples, Fillers
 from rapier_dsl.learners.ilp.clauses import Clause, Step, gap, tidy
 from rapier_dsl.learners.names import targets
 from rapier_dsl.probe import Probe
@@ -19,7 +20,6 @@ LONGEST_FILLER = 30
 LONGEST_GAP = 60
 # The share of the examples that the initial bounds allow for. The rest would mostly let in wrong matches.
 USUAL = 0.97
-MOST_LAYOUTS = 8
 
 
 class Answers(NamedTuple):
@@ -53,8 +53,8 @@ class Task:
 def tasks_of(examples: Examples) -> Iterator[Task]:
     for name, fillers in examples.slots.items():
         yield _filler_task(name, fillers, examples.labelled["slot"])
-    for name, records in examples.records.items():
-        yield _record_task(name, records, examples.labelled["record"])
+    for name in examples.records:
+        yield record_task(examples, name)
     for name, documents in examples.categories.items():
         answers = Answers(documents[:, None], np.arange(len(documents)))
         yield Task("classify", name, documents, {(): answers}, examples.labelled["category"], (Clause(),))
@@ -98,20 +98,17 @@ def _filler_task(name: str, fillers: Fillers, labelled: Mask) -> Task:
     return Task("extract", name, fillers.document, {(name,): answers}, labelled, initial)
 
 
-def _record_task(name: str, records: list[LocatedRecord], labelled: Mask) -> Task:
+def record_task(examples: Examples, name: str) -> Task:
+    records = list(map(arrangements, examples.records[name]))
     rows: dict[Layout, list[tuple[int, ...]]] = defaultdict(list)
-    tightest: dict[Layout, list[tuple[int, ...]]] = defaultdict(list)
-    for goal, record in enumerate(records):
-        for rank, (layout, places) in enumerate(arrangements(record)):
+    for goal, found in enumerate(records):
+        for layout, places in found:
             rows[layout].append((*places, goal))
-            if rank == 0:
-                tightest[layout].append(places)
-    answers = {
-        layout: Answers(np.array(found)[:, :-1], np.array(found)[:, -1]) for layout, found in rows.items()
-    }
-    commonest = sorted(tightest, key=lambda layout: (-len(tightest[layout]), layout))[:MOST_LAYOUTS]
-    initial = tuple(_initial(layout, np.array(tightest[layout])) for layout in commonest)
-    return Task("record", name, np.array([record.document for record in records]), answers, labelled, initial)
+    tables = {layout: np.array(found, np.intp) for layout, found in rows.items()}
+    answers = {layout: Answers(table[:, :-1], table[:, -1]) for layout, table in tables.items()}
+    initial = tuple(starmap(_initial, usual_layouts(records).items()))
+    document = np.array([record.document for record in examples.records[name]], np.intp)
+    return Task("record", name, document, answers, examples.labelled["record"], initial)
 
 
 def _initial(layout: Layout, places: Ints) -> Clause:

@@ -1,4 +1,4 @@
-"""Writes a clause as an ordinary rule: neighbouring words as phrases, fields as captures, counts as a remark."""
+"""Writes a clause as a rule: neighbouring words as phrases, fields as captures, counts as a remark."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -7,6 +7,7 @@ import numpy as np
 from attrs import evolve
 
 from rapier_dsl.learners.ilp.clauses import Chain, Clause, Step, field_edges, word_test
+from rapier_dsl.learners.ilp.lexicon import Lexicon
 from rapier_dsl.learners.ilp.matching import Matcher, Matches
 from rapier_dsl.learners.notes import in_context, remark
 from rapier_dsl.syntax.nodes import (
@@ -20,14 +21,18 @@ from rapier_dsl.syntax.nodes import (
     Test,
     sequence,
 )
+from rapier_dsl.text.arrays import Spans
 from rapier_dsl.text.forms import is_punct
 from rapier_dsl.text.tokenizer import words
 from rapier_dsl.text.tokens import Tokens
 
+# Context that was the same this many times is taken to be always so.
+OFTEN = 8
+
 
 def finished(clause: Clause, matcher: Matcher) -> Rule:
     """The rule with its counts among all the goals, for which the matcher must leave out no match."""
-    matches = _with_marks(matcher.matches(clause), matcher)
+    matches = _spelled_out(matcher.matches(clause), matcher)
     right, wrong = map(round, matches.counts)
     rule = rule_of(matches.clause, matcher.task.kind, matcher.task.name)
     return evolve(rule, remark=remark(right, wrong, _example(matches, matcher.lexicon.tokens)))
@@ -39,22 +44,33 @@ def rule_of(clause: Clause, kind: Kind, name: str) -> Rule:
     return Rule(kind, tuple(conditions), None if kind == "extract" else name, scope=clause.scope)
 
 
-def _with_marks(matches: Matches, matcher: Matcher) -> Matches:
-    """A gap that is one punctuation mark in every right match is written as that mark: `"who:"`."""
-    lexicon = matcher.lexicon
+def _spelled_out(matches: Matches, matcher: Matcher) -> Matches:
+    """Context that is the same in every right match is written out, if it is punctuation or often seen."""
     for chain, table in enumerate(matches.tables):
+        right = table.where(table.right[table.example] > 0)
         for number, step in enumerate(matches.clause.chains[chain]):
-            starts, ends = table.where(table.right[table.example] > 0).step(number)
-            if (
-                step.is_gap
-                and (ends - starts == 1).all()
-                and len(seen := np.unique(lexicon.word_at[starts])) == 1
-            ):
-                mark = lexicon.words[seen[0]]
-                if mark and is_punct(mark):
-                    clause = matches.clause.replaced(chain, number, Step((word_test(mark),)))
-                    return _with_marks(matcher.matches(clause), matcher)
+            is_vague = not step.field and all(
+                test.negated or test.key in ("is", "tag") for test in step.tests
+            )
+            seen = _constant(right.step(number), matcher.lexicon) if is_vague else []
+            if seen and (right.counts.right >= OFTEN or all(map(is_punct, seen))):
+                clause = matches.clause.replaced(chain, number, *(Step((word_test(word),)) for word in seen))
+                if (plainer := matcher.matches(clause)).counts.wrong <= matches.counts.wrong:
+                    return _spelled_out(plainer, matcher)
     return matches
+
+
+def _constant(runs: Spans, lexicon: Lexicon) -> list[str]:
+    """The words of the runs, if all have the same."""
+    lengths = runs.ends - runs.starts
+    if (lengths != lengths[0]).any():
+        return []
+    numbers = lexicon.word_at[runs.starts[:, None] + np.arange(lengths[0])]
+    return (
+        [lexicon.words[word] for word in numbers[0]]
+        if numbers.all() and (numbers == numbers[0]).all()
+        else []
+    )
 
 
 def _example(matches: Matches, tokens: Tokens) -> str:
@@ -73,7 +89,8 @@ def _example(matches: Matches, tokens: Tokens) -> str:
 def _pattern(chain: Chain) -> Pattern:
     parts: list[Pattern] = []
     for field, steps in groupby(chain, key=lambda step: step.field):
-        parts += [Capture(field, sequence(*_parts(steps)))] if field else _parts(steps)
+        written = _parts(steps)
+        parts += [Capture(field, sequence(*written))] if field else written
     return sequence(*parts)
 
 
