@@ -23,7 +23,8 @@ VARIANTS = {
     "words": {"features": "words"},
     "tags": {"features": "tags"},
     "wordnet": {"features": "wordnet"},
-    "1997": {"preset": "1997"},
+    "2003": {"preset": "2003", "features": "tags"},
+    "1997": {"preset": "1997", "features": "tags"},
 }
 
 

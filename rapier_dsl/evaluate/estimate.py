@@ -9,7 +9,8 @@ from rapier_dsl.evaluate.scoring import Scores
 from rapier_dsl.parallel import Parallel
 from rapier_dsl.text.documents import Document
 
-# Up to this much text, cross-validation is quick, and one held-out part would be too few to judge by.
+# With this little, cross-validation is quick, and one held-out half would be too few to judge by.
+SMALL_DOCUMENTS = 40
 SMALL_CHARACTERS = 40_000
 SMALL_FOLDS = 4
 # More documents than these would change the estimate less than they would cost.
@@ -31,7 +32,8 @@ def estimate(
     progress: Progress | None = None,
 ) -> Estimate | None:
     """It errs low, since the trial learns from only a part. With too few documents there is none."""
-    is_small = sum(len(each.text) for each in documents if each.is_labelled) <= SMALL_CHARACTERS
+    lengths = [len(each.text) for each in documents if each.is_labelled]
+    is_small = len(lengths) <= SMALL_DOCUMENTS and sum(lengths) <= SMALL_CHARACTERS
     try:
         rounds = splits(documents, SMALL_FOLDS, seed) if is_small else splits(documents, 2, seed)[:1]
     except InputError:

@@ -11,7 +11,7 @@ from rapier_dsl.syntax.nodes import ClassDef, Module, PatternDef, Rule, Use, Zon
 METHODS = ("weighted", "rapier", "ilp")
 PRESETS = ("tuned", "1997", "2003")
 # What RAPIER's items may test. Each level includes those before it.
-FEATURES = ("words", "tags", "lines", "wordnet")
+FEATURES = ("words", "tags", "layout", "wordnet")
 
 # Told what is being learned, how many steps are done, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -45,7 +45,7 @@ class Options:
     max_rules: int | None = field(default=None, validator=validators.optional(validators.ge(1)))
     beta: float = field(default=1.0, validator=[validators.gt(0.0), validators.lt(float("inf"))])
     preset: str = field(default="tuned", converter=str, validator=validators.in_(PRESETS))
-    features: str = field(default="lines", validator=validators.in_(FEATURES))
+    features: str = field(default="layout", validator=validators.in_(FEATURES))
     start: Module = field(factory=Module)
     base: Path | None = None
     forbids: Callable[[Rule], bool] = nothing_forbidden

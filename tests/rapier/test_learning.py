@@ -77,7 +77,7 @@ def test_only_the_2003_preset_tolerates_an_error():
 def test_a_leftover_seed_is_counted_and_kept_out():
     rules = learn(POSTINGS[:1])
     assert not extracts(rules)
-    assert "no rule covers 1 of 1" in rules.source
+    assert "cover 0 of 1" in rules.source
 
 
 def test_documents_not_labelled_for_slots_are_no_negatives():

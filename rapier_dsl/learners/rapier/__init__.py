@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve
 
+from rapier_dsl.files import printable
 from rapier_dsl.learners.examples import Examples
 from rapier_dsl.learners.options import FEATURES, Options, no_notice, no_progress
 from rapier_dsl.learners.rapier.classes import Classes
-from rapier_dsl.learners.rapier.compression import Entry, induce
+from rapier_dsl.learners.rapier.compression import Entry, compress
 from rapier_dsl.learners.rapier.coverage import Coverage
 from rapier_dsl.learners.rapier.elements import no_class
 from rapier_dsl.learners.rapier.labels import Labels
 from rapier_dsl.learners.rapier.presets import PRESETS
 from rapier_dsl.learners.rapier.search import Search
 from rapier_dsl.learners.rapier.seeds import Seeds
+from rapier_dsl.learners.rapier.selection import best_of, tightened
 from rapier_dsl.learners.rapier.writing import Writer, counts_remark
 from rapier_dsl.probe import Probe
 from rapier_dsl.syntax.nodes import ClassDef, Comment, Module, Rule, Select, Statement
@@ -30,6 +32,7 @@ class Learned(NamedTuple):
 
     rules: list[Rule]
     classes: list[ClassDef]
+    seeds: int
     leftover: int
 
 
@@ -39,15 +42,15 @@ def learn(examples: Examples, options: Options) -> Module:
     classes: list[Statement] = []
     portable = evolve(options, progress=no_progress, notice=no_notice, map=map)
     learned = options.map(partial(learn_slot, examples, portable), examples.slots)
+    leftovers = []
     for done, (slot, each) in enumerate(zip(examples.slots, learned, strict=True), 1):
-        seeds = examples.slots[slot].spans.size
-        heading = f"{slot}: no rule covers {each.leftover:,} of {seeds:,} labelled occurrences"
-        statements.append(Comment(comments=(heading,), blank_before=True))
-        statements += each.rules
+        heading = f"{slot}: these rules cover {each.seeds - each.leftover:,} of {each.seeds:,} examples"
+        statements += [Comment(comments=(heading,), blank_before=True), *each.rules] if each.seeds else []
         classes += each.classes
+        leftovers += [f"{slot} {each.leftover:,}"] if each.leftover else []
         options.progress(slot, done, len(examples.slots))
-        if each.leftover:
-            options.notice(f"{heading}. Those seeds were left out.")
+    if leftovers:
+        options.notice(printable(f"Seeds left out, since no rule covers them: {', '.join(leftovers)}."))
     return Module((*statements, *(evolve(each, blank_before=True) for each in classes)))
 
 
@@ -63,16 +66,21 @@ def learn_slot(examples: Examples, options: Options, slot: str) -> Learned:
     preset = PRESETS[options.preset]
     preset = evolve(preset, error_rate=min(preset.error_rate * options.beta**2, MOST_ERRORS))
     search = Search(coverage, labels, preset, classes if declared or "wordnet" in features else no_class)
-    seeds = Seeds(tokens, "tags" in features, "lines" in features)
+    seeds = Seeds(tokens, "tags" in features, with_lines="layout" in features, with_spaces=True)
     random = Random(f"{options.seed} {slot}".encode(errors="replace"))
-    chosen = _strongest(induce(search, seeds.seed, random), options.max_rules)
+    entries = [entry for _ in range(preset.runs) for entry in compress(search, seeds.seed, random)]
+    if preset.runs > 1:
+        entries = best_of(search, entries)
+        if "tags" in features:
+            entries = [tightened(search, entry, tokens.tags) for entry in entries]
+    chosen = _strongest(entries, options.max_rules)
     writer = Writer(slot)
     rules = [
         evolve(writer.rule(draft), remark=counts_remark(slot, draft, probe, fillers, usable))
         for draft, _, _ in chosen
     ]
     covered = {positive for entry in chosen for positive in entry.covered}
-    return Learned(rules, writer.classes, len(labels.positives) - len(covered))
+    return Learned(rules, writer.classes, len(labels.positives), len(labels.positives) - len(covered))
 
 
 def _found_by_user(probe: Probe, start: Module, slot: str) -> Positions:

@@ -22,20 +22,6 @@ class Entry(NamedTuple):
 Seed = Callable[[int], Draft]
 
 
-def induce(search: Search, seed: Seed, random: Random) -> list[Entry]:
-    """The rules of one run; of several, the best that between them cover all that any run did."""
-    runs = [compress(search, seed, random) for _ in range(search.preset.runs)]
-    if len(runs) == 1:
-        return runs[0]
-    chosen = []
-    covered: set[int] = set()
-    for entry in sorted((entry for run in runs for entry in run), key=lambda entry: entry.value):
-        if not entry.covered <= covered:
-            chosen.append(entry)
-            covered |= entry.covered
-    return chosen
-
-
 def compress(search: Search, seed: Seed, random: Random) -> list[Entry]:
     """The final rule base, without its leftover seeds. Until it is drawn, a seed is only its positive."""
     preset = search.preset

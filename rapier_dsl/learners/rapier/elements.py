@@ -10,12 +10,14 @@ from rapier_dsl.syntax.nodes import Test
 ANY: frozenset[str] = frozenset()
 LEFT, RIGHT = -1, 1
 
-# Where a token stands in its line, which the paper's items cannot test.
+# Where a token stands in its line, and whether a space comes before it, which the paper's items cannot test.
 LINE_START, WITHIN_LINE, LINE_END = "line_start", "within_line", "line_end"
+SPACED = "spaced"
 PLACES = {
     LINE_START: Test("at", (LINE_START,)),
     WITHIN_LINE: Test("at", (LINE_START,), negated=True),
     LINE_END: Test("at", (LINE_END,)),
+    SPACED: Test("is", ("joined",), negated=True),
 }
 
 

@@ -16,13 +16,14 @@ class Judged(NamedTuple):
 
 
 class Labels:
-    """`positives` are the matches to learn: the labelled ones, less those that the user's rules `found`.
+    """`positives` are the matches to learn: those of the fillers that the user's rules have not `found`.
 
     The rest of what scoring accepts, such as an unmarked mention of a filler, is neither right nor wrong.
     """
 
     def __init__(self, tokens: Tokens, fillers: Fillers, found: Positions) -> None:
-        wanted = ~among(fillers.spans.keys(), found)
+        filled = fillers.accepted_filler[among(fillers.accepted.keys(), found)]
+        wanted = ~np.isin(fillers.filler, filled)
         spans = fillers.spans.take(wanted)
         self.positives = spans.keys()
         self._accepted = fillers.accepted.keys()

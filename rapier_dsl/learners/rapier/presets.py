@@ -1,6 +1,6 @@
 """The settings of RAPIER's search: the two that were published, and the default."""
 
-from math import log2
+from math import inf, log2
 
 from attrs import evolve, frozen
 
@@ -19,6 +19,8 @@ class Preset:
     promising: int = 0
     # A rule is paired with the most alike of this many others.
     suitors: int = 1
+    # Context beyond this depth is only for rules with many answers, since few can be fitted by accident.
+    near_depth: float = inf
     # Compression is run this often, and the best rules of all runs are kept.
     runs: int = 1
 
@@ -34,4 +36,6 @@ PRESETS = {
     "1997": Preset(beam=10, pairs=1, failures=5, stalled_rounds=3, error_rate=0),
     "2003": Preset(beam=6, pairs=5, failures=3, stalled_rounds=3, error_rate=0.05),
 }
-PRESETS["tuned"] = evolve(PRESETS["2003"], size_weight=10, promising=6, suitors=8, runs=3)
+PRESETS["tuned"] = evolve(
+    PRESETS["2003"], error_rate=0.02, size_weight=7, promising=6, suitors=8, near_depth=2, runs=3
+)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rapier_dsl.learners.rapier.beam import Candidate
-from rapier_dsl.learners.rapier.elements import ANY, Draft, Element, Pattern
+from rapier_dsl.learners.rapier.elements import ANY, WITHIN_LINE, Draft, Element, Pattern
 from rapier_dsl.learners.rapier.search import MOST_MATCHES, Search
 
 
@@ -18,7 +18,7 @@ def pruned(search: Search, best: Candidate) -> Candidate:
 
 def _improvements(search: Search, best: Candidate, part: str, index: int) -> Iterator[Candidate]:
     pattern: Pattern = getattr(best.draft, part)
-    for element in _loosened(pattern[index]) if index < len(pattern) else ():
+    for element in _loosened(pattern[index], part == "filler") if index < len(pattern) else ():
         draft = Draft(**best.draft._asdict() | {part: (*pattern[:index], element, *pattern[index + 1 :])})
         draft = Draft(_trimmed(draft.before), draft.filler, _trimmed(draft.after))
         if search.coverage.effort(draft.filler) > MOST_MATCHES:
@@ -30,9 +30,11 @@ def _improvements(search: Search, best: Candidate, part: str, index: int) -> Ite
             yield best._replace(value=value, right=right, wrong=wrong, draft=draft)
 
 
-def _loosened(element: Element) -> Iterator[Element]:
+def _loosened(element: Element, in_filler: bool) -> Iterator[Element]:
     """Without a place, or without the tags of words that it names anyway."""
-    for place in sorted(element.places):
+    # A filler that was never seen to run over a line break is best not allowed to.
+    fixed = {WITHIN_LINE} if in_filler and not element.words else set()
+    for place in sorted(element.places - fixed):
         yield element._replace(places=element.places - {place})
     if element.words and element.tags:
         yield element._replace(tags=ANY)

@@ -26,6 +26,7 @@ class Search:
         self.coverage, self.labels, self.preset = coverage, labels, preset
         self.judged = lru_cache(maxsize=4 * preset.beam)(self._judged)
         self._generalized = lru_cache(maxsize=256)(partial(generalize_patterns, shared_class=shared_class))
+        self._many = max(2, labels.count(labels.positives) // 2)
         self._counts: dict[Pattern, tuple[int, int]] = {}
 
     def find_rule(self, pairs: list[Pair]) -> Candidate | None:
@@ -40,11 +41,18 @@ class Search:
                 grown = [new for old in beam if old.wrong for new in self._specialized(old, side, depth)]
                 beam = kept(beam + grown, preset)
             stalled = 0 if beam[0].value < best else stalled + 1
+            if depth >= preset.near_depth and not self._needs_far_context(beam):
+                break
         return next((each for each in beam if preset.accepts(each.right, each.wrong)), None)
 
     def _has_errors(self, beam: list[Candidate]) -> bool:
         """The papers ask this of the best rule alone, which would give the promising ones no time."""
         return any(candidate.wrong for candidate in (beam if self.preset.promising else beam[:1]))
+
+    def _needs_far_context(self, beam: list[Candidate]) -> bool:
+        """Whether some rule has many answers, and none such is acceptable yet."""
+        wide = [each for each in beam if each.right >= self._many]
+        return bool(wide) and not any(self.preset.accepts(each.right, each.wrong) for each in wide)
 
     def _judged(self, draft: Draft) -> Judged:
         return self.labels.judge(self.coverage.of_rule(draft))
@@ -76,7 +84,8 @@ class Search:
 
     def _specialized(self, old: Candidate, side: int, depth: int) -> Iterator[Candidate]:
         """The rule with more of its parents' context on one side, wherever that removes an error."""
-        pieces = list(self._pieces(old, side, depth))
+        fewest = 1 if depth <= self.preset.near_depth else self._many
+        pieces = list(self._pieces(old, side, depth)) if old.right >= fewest else []
         if not pieces:
             return
         judged = self.judged(old.draft)
@@ -91,8 +100,7 @@ class Search:
             # The right matches come first.
             hits = int(rows.searchsorted(len(answers)))
             wrong = len(rows) - hits
-            if hits and wrong < old.wrong:
-                right = len(set(answers[rows[:hits]].tolist()))
+            if wrong < old.wrong and (right := len(set(answers[rows[:hits]].tolist()))) >= fewest:
                 worth = self.preset.value(right, wrong, old_size + size(piece))
                 yield Candidate(
                     worth, right, wrong, old.draft.extended(side, piece), old.parents, old.used | {side: used}

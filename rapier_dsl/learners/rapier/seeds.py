@@ -9,34 +9,33 @@ from rapier_dsl.learners.rapier.elements import (
     ANY,
     LINE_END,
     LINE_START,
+    SPACED,
     WITHIN_LINE,
     Draft,
     Element,
     Pattern,
 )
+from rapier_dsl.text.arrays import Ints
 from rapier_dsl.text.tagset import TAGS
 from rapier_dsl.text.tokenizer import words
 from rapier_dsl.text.tokens import Tokens
 
 # The search goes deeper only while it improves, and stalls long before this.
 CONTEXT = 20
-# No place at all, then those of a token within its line, at its start, at its end, and alone on it.
-_PLACES = (
-    ANY,
-    *map(frozenset, ([WITHIN_LINE], [LINE_START], [WITHIN_LINE, LINE_END], [LINE_START, LINE_END])),
-)
+# A token's places are held as a bit for each of these.
+_PLACES = (LINE_START, WITHIN_LINE, LINE_END, SPACED)
 
 
 class Seeds:
     """`seed` builds the rule when it is drawn, from the key of its span."""
 
-    def __init__(self, tokens: Tokens, with_tags: bool, with_lines: bool) -> None:
+    def __init__(self, tokens: Tokens, with_tags: bool, with_lines: bool, with_spaces: bool = False) -> None:
         self._tokens = tokens
         nothing = np.zeros(tokens.size, np.intp)
         self._columns = (
             tokens.words,
             tokens.tags if with_tags else nothing,
-            1 + tokens.line_start + 2 * tokens.line_end if with_lines else nothing,
+            _place_bits(tokens, with_spaces) if with_lines else nothing,
         )
         self._item = cache(self._new_item)
         self.seed = lru_cache(maxsize=2**14)(self._new_seed)
@@ -53,8 +52,15 @@ class Seeds:
     def _items(self, start: int, end: int) -> Pattern:
         return tuple(map(self._item, *(column[start:end].tolist() for column in self._columns)))
 
-    def _new_item(self, word_id: int, tag: int, place: int) -> Element:
+    def _new_item(self, word_id: int, tag: int, bits: int) -> Element:
         word = self._tokens.vocabulary.words[word_id]
         # A token that the caller cut in their own way may be one that no `word:` test can name.
         named = frozenset([word]) if words(word) == (word,) else ANY
-        return Element(named, frozenset([TAGS[tag]]) if tag else ANY, places=_PLACES[place])
+        places = frozenset(place for bit, place in enumerate(_PLACES) if bits >> bit & 1)
+        return Element(named, frozenset([TAGS[tag]]) if tag else ANY, places=places)
+
+
+def _place_bits(tokens: Tokens, with_spaces: bool) -> Ints:
+    masks = (tokens.line_start, ~tokens.line_start, tokens.line_end, ~tokens.joined & with_spaces)
+    bits: Ints = np.packbits(masks, axis=0, bitorder="little")[0].astype(np.intp)
+    return bits
