@@ -6,9 +6,12 @@ from attrs import evolve
 
 from rapier_dsl.learners.examples import Examples
 from rapier_dsl.learners.library import imports
+from rapier_dsl.learners.names import defined
 from rapier_dsl.learners.options import Options, no_notice, no_progress
 from rapier_dsl.learners.template import template_for
+from rapier_dsl.learners.weighted.categories import learn_categories
 from rapier_dsl.learners.weighted.evidence import Evidence
+from rapier_dsl.learners.weighted.records import learn_records
 from rapier_dsl.learners.weighted.rivalry import are_exclusive
 from rapier_dsl.learners.weighted.slots import Task, learn_slot
 from rapier_dsl.syntax.nodes import Module, Rule, Select, Statement
@@ -16,6 +19,8 @@ from rapier_dsl.syntax.nodes import Module, Rule, Select, Statement
 
 def learn(examples: Examples, options: Options) -> Module:
     statements = learn_slots(examples, options)
+    statements += learn_records(examples, options, defined(statements))
+    statements += learn_categories(examples, options, defined(statements))
     return Module((*imports(statements, options.definitions), *statements))
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from attrs import evolve
 from scipy.sparse import csc_array, hstack
 
+from rapier_dsl.learners.signs import stands_alone
 from rapier_dsl.learners.weighted.tables import columns, union
 from rapier_dsl.syntax.nodes import Item, Literal, Pattern, Ref, Test, Wildcard, choice
 from rapier_dsl.text.arrays import Ints, Mask, Positions, distinct
 from rapier_dsl.text.checks import KEYS, shape
 from rapier_dsl.text.tagset import TAGS
-from rapier_dsl.text.tokenizer import words
 from rapier_dsl.text.tokens import Tokens
 
 # A word that opens a line, as "Place" does in a form. It prints as `^ "place"`.
@@ -140,11 +140,6 @@ def plain_cues(tokens: Tokens, parts: Ints) -> Cues:
     )
 
 
-def stands_alone(word: str) -> bool:
-    """Whether the word, written in a rule, is read back as itself. A lone clitic, for one, may not be."""
-    return word.isprintable() and words(word) == (word,)
-
-
 def _inflected(spelled: Cues) -> Cues:
     """A cue for each set of words that differ only in their endings."""
     kin: defaultdict[str, list[int]] = defaultdict(list)
@@ -175,9 +170,11 @@ def _valued(key: str, ids: Ints, value_of: Callable[[int], str], at: Positions, 
     present, index = np.unique(ids[at], return_inverse=True)
     named = [value_of(number) for number in present.tolist()]
     numbers = {value: number for number, value in enumerate(sorted(set(named)))}
-    column = np.array([numbers[value] for value in named], np.intp)[index]
-    spread = np.bincount(distinct(column << 32 | parts[at]) >> 32)
+    column = np.array([numbers[value] for value in named], np.int32)[index]
+    spread = np.bincount(distinct(column.astype(np.intp) << 32 | parts[at]) >> 32)
     fewest = min(2, len(distinct(parts[at])))
     kept = [value for value, number in numbers.items() if value and spread[number] >= fewest]
-    table = csc_array((np.ones(len(at), np.float32), (at, column)), shape=(len(parts), len(numbers)))
+    table = csc_array(
+        (np.ones(len(at), np.float32), (at.astype(np.int32), column)), shape=(len(parts), len(numbers))
+    )
     return Cues([Cue(key, (value,)) for value in kept], table[:, [numbers[value] for value in kept]])

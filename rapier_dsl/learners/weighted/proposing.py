@@ -1,5 +1,7 @@
 """Fits a slot's `extract` rule: a few plain gates that nearly every filler passes and most runs fail."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +18,10 @@ from rapier_dsl.text.tokens import Tokens
 
 SAMPLE = 6000
 MOST_GATES = 7
+# The share of the fillers whose length is allowed for.
 USUAL_LENGTH = 0.99
-# The share of fillers worth losing to cut the proposals by a factor of e, and what one more gate must save.
+# Gates are priced in shares of the fillers lost. Cutting the proposals by a factor of e is worth WORTH,
+# each proposal a token fewer is worth FLOOD more, and a gate must come out ahead by GATE_COST.
 WORTH = 0.009
 FLOOD = 0.002
 GATE_COST = 0.0015
@@ -25,6 +29,7 @@ GATE_COST = 0.0015
 FEW_PROPOSALS = 0.2
 # A gate that stops none of n fillers may still stop about this many of the next n.
 UNSEEN = 0.2
+# A gate is idle if the proposals grow by less than this factor without it.
 IDLE = 1.1
 KEYS = ("is", "at", "tag", LIST)
 PLACES = (places.FIRST, places.LAST, places.EVERY, places.SOME, places.REST, places.BEFORE, places.AFTER)
@@ -39,6 +44,8 @@ class Gate(NamedTuple):
 
 
 class Proposer(NamedTuple):
+    """Proposes every run of up to `longest` tokens that passes the gates."""
+
     longest: int
     gates: tuple[Gate, ...]
 
@@ -92,37 +99,44 @@ class Proposer(NamedTuple):
 
 
 def fit_proposer(
-    tokens: Tokens, cues: Cues, fillers: Spans, shares: Floats, usable: Mask, seed: int
+    tokens: Tokens, cues: Cues, fillers: Spans, shares: Floats, usable: Mask, seed: int, worth: float = WORTH
 ) -> Proposer:
     """`shares` says how much of a filler each of its occurrences stands for."""
     longest = _longest(fillers)
-    random = np.random.default_rng(seed)
-    starts = random.choice(np.flatnonzero(usable), SAMPLE)
-    ends = starts + random.integers(1, longest + 1, SAMPLE)
-    runs = Spans(starts, ends).take(ends < tokens.firsts[tokens.document[starts] + 1])
+    runs = _random_runs(tokens, usable, longest, seed)
     spans = Spans(np.append(fillers.starts, runs.starts), np.append(fillers.ends, runs.ends))
     tests = SpanTests(tokens, cues.only(KEYS), spans, places=PLACES)
-    table = tests.table(np.arange(spans.size)).tocsc()
     # Each row's part in the recall, and in the number of proposals a token.
     stakes = np.zeros((spans.size, 2))
     stakes[: fillers.size, 0] = shares / shares.sum()
     stakes[fillers.size :, 1] = longest / SAMPLE
+    gates = islice(_best_gates(tests, stakes, worth, UNSEEN / shares.sum()), MOST_GATES)
+    return _without_idle_gates(Proposer(longest, tuple(gates)), usable)
+
+
+def _random_runs(tokens: Tokens, usable: Mask, longest: int, seed: int) -> Spans:
+    random = np.random.default_rng(seed)
+    starts = random.choice(np.flatnonzero(usable), SAMPLE)
+    ends = starts + random.integers(1, longest + 1, SAMPLE)
+    return Spans(starts, ends).take(ends < tokens.firsts[tokens.document[starts] + 1])
+
+
+def _best_gates(tests: SpanTests, stakes: Floats, worth: float, unseen: float) -> Iterator[Gate]:
+    """Greedily, while one pays. Arrays have a row for the tests as they stand, and one for them negated."""
+    table = tests.table(np.arange(len(stakes))).tocsc()
     sides = np.array([tests.meaning((test,))[0].side for test in range(table.shape[1])])
     allowed = np.stack([np.isin(sides, ("first", "last", "every")), sides != "every"])
     allowed &= np.stack([tests.leanings >= 0, tests.leanings <= 0])
-    gates: list[Gate] = []
-    while len(gates) < MOST_GATES:
-        total, passing = stakes.sum(axis=0), table.T @ stakes
-        lost, removed = np.moveaxis(np.stack([total - passing, passing]), 2, 0)
-        saved = -np.log1p(-removed / (total[1] + FEW_PROPOSALS))
-        risk = lost + UNSEEN * removed / (total[1] + 1e-9) / shares.sum()
-        gains = np.where(allowed, WORTH * saved + FLOOD * removed - risk - GATE_COST * tests.costs, 0)
+    while (proposals := stakes[:, 1].sum()) > 0:
+        passing = table.T @ stakes
+        lost, removed = np.moveaxis(np.stack([stakes.sum(axis=0) - passing, passing]), 2, 0)
+        saved = FLOOD * removed - worth * np.log1p(-removed / (proposals + FEW_PROPOSALS))
+        gains = np.where(allowed, saved - lost - unseen * removed / proposals - GATE_COST * tests.costs, 0)
         negated, test = map(int, np.unravel_index(gains.argmax(), gains.shape))
         if gains[negated, test] <= 0:
-            break
+            return
         stakes[union(table, [test]) == negated] = 0
-        gates.append(_gate(tests, test, bool(negated)))
-    return _without_idle_gates(Proposer(longest, tuple(gates)), usable)
+        yield _gate(tests, test, bool(negated))
 
 
 def _without_idle_gates(proposer: Proposer, usable: Mask) -> Proposer:

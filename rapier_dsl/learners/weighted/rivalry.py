@@ -20,7 +20,8 @@ def is_echo(fillers: Fillers, spans: Spans) -> Mask:
 
 def overlaps(labelled: Spans, spans: Spans) -> Mask:
     """Which spans overlap any of the labelled ones, which are sorted."""
-    return _first_overlap(labelled, spans) != WRONG
+    found: Mask = _first_overlap(labelled, spans) != WRONG
+    return found
 
 
 def are_exclusive(slots: Collection[Fillers]) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rapier_dsl.learners.weighted.contests import Columns
 from rapier_dsl.learners.weighted.tables import ALONE, Conjunction, Floats, Term, Tests, leaning, union
 from rapier_dsl.text.arrays import Ints, Mask
 
@@ -15,6 +16,7 @@ BRANCHES = 5
 LISTS = 2
 LEAST_SUPPORT = 2
 
+# Added to the tests' own costs for each further term, each `not`, and each further alternative.
 TERM_COST = 0.5
 NEGATION_COST = 0.3
 ALTERNATIVE_COST = 1.3
@@ -78,7 +80,7 @@ class Search:
             found += grown
         return _ranked(found)
 
-    def _extend(self, parent: Conjunction, slopes: Floats, direction: int) -> Iterator[Lead]:
+    def _extend(self, parent: Conjunction, slopes: Columns, direction: int) -> Iterator[Lead]:
         rows = np.flatnonzero(self.column(parent))
         inside = slopes[rows]
         pulls, curvatures = np.ascontiguousarray((self._table[rows].T @ inside).T)
@@ -128,13 +130,15 @@ class Search:
 
     def _gain(self, pulls: Floats, curvatures: Floats, costs: Floats | float) -> Floats:
         """What one Newton step on a new rule's weight would gain, less the fee for the rule."""
-        return pulls**2 / (2 * (np.maximum(curvatures, 0) + RIDGE * costs)) - self._fee * costs
+        gains: Floats = pulls**2 / (2 * (np.maximum(curvatures, 0) + RIDGE * costs)) - self._fee * costs
+        return gains
 
 
 def _running(values: Floats, firsts: Ints) -> Floats:
     """Running totals that start again at each run's first index."""
     totals = values.cumsum(dtype=np.float64)
-    return totals - (totals - values)[firsts]
+    restarted: Floats = totals - (totals - values)[firsts]
+    return restarted
 
 
 def _ranked(leads: list[Lead]) -> list[Conjunction]:

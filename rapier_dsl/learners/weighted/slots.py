@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rapier_dsl.learners.examples import Examples, Fillers
-from rapier_dsl.learners.options import Options
+from rapier_dsl.learners.options import Options, nothing_forbidden
 from rapier_dsl.learners.weighted import given, rivalry, thresholds
 from rapier_dsl.learners.weighted.contests import Contests
 from rapier_dsl.learners.weighted.evidence import Evidence
@@ -24,7 +24,6 @@ from rapier_dsl.text.arrays import NO_SPANS, Mask, among
 # Few fillers cannot show that a known filler tends to be one again, so that is assumed.
 FEW_FILLERS = 50
 HUNCH = 3.0
-COUNT = True
 # The more fillers there are, the more a rule must gain: the fee for one filler, for 20 and for 200.
 FEES = {1: 0.2, 20: 0.5, 200: 1.2}
 
@@ -132,6 +131,8 @@ class _Slot:
         return model.base + thresholds.lift(contests, model.scores, usual) + lenience(self.options.beta)
 
     def _forbidden(self, kind: Kind, tests: SpanTests) -> Callable[[Conjunction], bool]:
+        if self.options.forbids is nothing_forbidden:
+            return lambda _: False
         return lambda conjunction: self.options.forbids(self._rule(kind, tests, conjunction))
 
     def _rule(self, kind: Kind, tests: SpanTests, conjunction: Conjunction, weight: float = 0) -> Rule:
@@ -140,7 +141,7 @@ class _Slot:
 
     def _counted(self, rules: list[Rule]) -> list[Rule]:
         """Counted by the engine, with the word lists as they are written."""
-        if not rules or not COUNT:
+        if not rules:
             return rules
         probe = self.evidence.probe(*self.evidence.classes(rules))
         own = probe.extracts(rules[0])[self.slot] if rules[0].kind == "extract" else NO_SPANS

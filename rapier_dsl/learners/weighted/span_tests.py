@@ -60,7 +60,8 @@ class SpanTests:
 
     def _cue_costs(self) -> Floats:
         own = np.array([COSTS[cue.key] + GROUP_COST * (len(cue.values) > 1) for cue in self.cues.cues])
-        return own[self._cue] + np.array([place.cost for place in self.places])[self._place]
+        costs: Floats = own[self._cue] + np.array([place.cost for place in self.places])[self._place]
+        return costs
 
     def _cue_families(self) -> Ints:
         """Alternatives are grown at single tokens only: over a window, they fit chance more than sense."""
@@ -107,7 +108,8 @@ class SpanTests:
         if place.is_one_token:
             # Position 0 is a boundary, at which no cue holds.
             return by_token[starts * lengths]
-        entries = np.ones(lengths.sum(), np.float32), ranges(starts, lengths), np.append(0, lengths.cumsum())
+        inside = ranges(starts, lengths).astype(np.int32)
+        entries = np.ones(len(inside), np.float32), inside, np.append(0, lengths).cumsum(dtype=np.int32)
         counts = csr_array(entries, shape=(spans.size, self.tokens.size)) @ by_token
         if place.side == "every":
             counts.data *= counts.data == lengths.repeat(np.diff(counts.indptr))

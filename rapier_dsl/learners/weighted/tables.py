@@ -63,9 +63,11 @@ class Matrix:
 
 def columns(rows: Sequence[Ints], size: int) -> csc_array:
     """A table with a column for each list of rows, and ones in those rows."""
-    bounds = np.cumsum([0, *map(len, rows)])
+    bounds = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     ones = np.ones(bounds[-1], np.float32)
-    return csc_array((ones, np.concatenate([NOWHERE, *rows]), bounds), shape=(size, len(rows)))
+    return csc_array(
+        (ones, np.concatenate([NOWHERE, *rows], dtype=np.int32), bounds), shape=(size, len(rows))
+    )
 
 
 def union(table: csc_array, numbers: Iterable[int]) -> Mask:

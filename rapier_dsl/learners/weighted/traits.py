@@ -48,7 +48,10 @@ class Trait(NamedTuple):
 
 def traits(tokens: Tokens, spans: Spans, phrases: Iterable[Phrase]) -> list[Trait]:
     """The traits that not all of the candidates have."""
-    found = [Trait(frame, PLAIN_COST, np.flatnonzero(fits)) for frame, fits in _measures(tokens, spans)]
+    found = [
+        Trait(frame, PLAIN_COST, np.flatnonzero(fits).astype(np.int32))
+        for frame, fits in _measures(tokens, spans)
+    ]
     index = _Index(spans)
     found += [trait for phrase in phrases for trait in _alignments(index, phrase)]
     return [trait for trait in found if len(trait.rows) < spans.size]

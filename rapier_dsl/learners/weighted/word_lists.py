@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.learners.weighted.cues import Leanings, stands_alone
+from rapier_dsl.learners.signs import stands_alone
+from rapier_dsl.learners.weighted.cues import Leanings
 from rapier_dsl.learners.weighted.tables import Floats
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, among, distinct, ranges
 from rapier_dsl.text.phrases import Phrases
@@ -73,7 +74,7 @@ class _Tally:
     def select(self, role: Mask, criterion: Criterion) -> tuple[Ints, Mask]:
         """The keys that meet the criterion, and the occurrences whose key does without their own part."""
         shares = np.bincount(self._pair, role) / self._repeats
-        hits = np.bincount(self._key, shares)
+        hits = np.bincount(self._key, shares).astype(np.float64)
         held_out = criterion(hits[self._key] - shares, self.seen[self._key] - 1)
         return np.flatnonzero(criterion(hits, self.seen)), held_out[self._pair]
 
