@@ -1,6 +1,7 @@
 """Turn the patterns of a tree into the engine's, resolving names and reporting what cannot work."""
 
 import difflib
+from typing import NamedTuple
 
 from rapier_dsl.compiler.classes import Classes
 from rapier_dsl.compiler.loader import File
@@ -28,6 +29,12 @@ DEEPEST_PATTERN = 100
 _PHRASES_FOR_A_TRIE = 6
 
 
+class _Lowered(NamedTuple):
+    pattern: Pattern
+    # How deep it is nested, with names written out.
+    levels: int
+
+
 class Lowering:
     """Equal patterns become one object, so that a batch evaluates each once."""
 
@@ -38,11 +45,12 @@ class Lowering:
         self.classes = Classes(self.fail)
         # Counts every failure, also those reported before, so that no failure is cached as a pattern.
         self.failures = 0
-        self._lowered: dict[tuple[nodes.Pattern, bool, bool], Pattern] = {}
+        self._lowered: dict[tuple[nodes.Pattern, bool, bool], _Lowered] = {}
         self._items: dict[tuple[Constraint, ...], Item] = {}
-        self._defined: dict[tuple[Named, bool], Pattern | None] = {}
+        self._defined: dict[tuple[Named, bool], _Lowered | None] = {}
         self._open: list[Named] = []
-        self._depth = 0
+        # For each pattern and definition that is being lowered, the most levels found inside it so far.
+        self._levels_inside: list[int] = []
 
     def fail(self, message: str, node: nodes.Node, remedy: str) -> Pattern:
         self.failures += 1
@@ -59,21 +67,36 @@ class Lowering:
     def pattern(self, node: nodes.Pattern, file: File, testing: bool = False) -> Pattern:
         """When `testing`, as in `weigh` or under `not`, every capture stands for a span that is given."""
         key = (node, file.is_standard, testing and not isinstance(node, nodes.Literal | nodes.Item))
-        if (found := self._lowered.get(key)) is not None:
-            return found
+        if known := self._lowered.get(key):
+            return self._nested(known, node)
         if self._depth >= DEEPEST_PATTERN:
-            remedy = "Write the innermost named patterns out."
-            return self.fail(f"patterns are nested more than {DEEPEST_PATTERN} deep", node, remedy)
+            return self._too_deep(node)
         failures = self.failures
-        self._depth += 1
+        self._levels_inside.append(0)
         found = self._lower(node, file, testing)
-        self._depth -= 1
+        lowered = _Lowered(found, self._levels_inside.pop() + 1)
         if found.size > LARGEST_PATTERN:
             message = f"written out, this has {found.size:,} elements, and the limit is {LARGEST_PATTERN:,}"
             return self.fail(message, node, "Lower the bounds of its repeated groups, or use * or +.")
         if failures == self.failures:
-            self._lowered[key] = found
-        return found
+            self._lowered[key] = lowered
+        return self._nested(lowered, node)
+
+    @property
+    def _depth(self) -> int:
+        return len(self._levels_inside) - len(self._open)
+
+    def _nested(self, lowered: _Lowered, use: nodes.Node) -> Pattern:
+        """What was lowered before is not walked again, but the engine will recurse through all of it."""
+        if self._depth + lowered.levels > DEEPEST_PATTERN:
+            return self._too_deep(use)
+        if self._levels_inside:
+            self._levels_inside[-1] = max(self._levels_inside[-1], lowered.levels)
+        return lowered.pattern
+
+    def _too_deep(self, node: nodes.Node) -> Pattern:
+        remedy = "Write the innermost named patterns out."
+        return self.fail(f"patterns are nested more than {DEEPEST_PATTERN} deep", node, remedy)
 
     def _lower(self, node: nodes.Pattern, file: File, testing: bool) -> Pattern:
         match node:
@@ -174,12 +197,14 @@ class Lowering:
         if (named, testing) not in self._defined:
             failures = self.failures
             self._open.append(named)
-            pattern = self._define(named, testing)
+            self._levels_inside.append(0)
+            lowered = _Lowered(self._define(named, testing), self._levels_inside.pop())
             self._open.pop()
-            self._defined[named, testing] = pattern if failures == self.failures else None
-        found = self._defined[named, testing]
-        self.failures += found is None
-        return found or NEVER
+            self._defined[named, testing] = lowered if failures == self.failures else None
+        if known := self._defined[named, testing]:
+            return self._nested(known, use)
+        self.failures += 1
+        return NEVER
 
     def _define(self, named: Named, testing: bool) -> Pattern:
         node = named.node

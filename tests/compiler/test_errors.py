@@ -100,6 +100,16 @@ def test_a_long_chain_of_names_is_refused():
         rapier_dsl.compile(f'{CHAIN}\npattern p300 = "a"')
 
 
+@pytest.mark.parametrize(
+    "link", ["pattern n{1} = n{0}", 'pattern n{1} = n{0} | "b"', "zone n{1} = [in: n{0}]"]
+)
+def test_a_long_chain_is_refused_also_when_each_name_is_defined_before_its_use(link):
+    chain = [link.format(number, number + 1) for number in range(300)]
+    with pytest.raises(rapier_dsl.RuleError, match="nested more than 100 deep") as caught:
+        rapier_dsl.compile("\n".join([f'{link.split()[0]} n0 = "a"', *chain]))
+    assert len(caught.value.diagnostics) == 1
+
+
 def test_syntax_errors_and_others_come_in_one_run_in_order():
     with pytest.raises(rapier_dsl.RuleError) as caught:
         rapier_dsl.compile('extract: <x: [tag: NNX]>\nextract <y: "a">\nextract: <z: _+>\nreject: <y>')
