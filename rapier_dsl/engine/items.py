@@ -8,7 +8,7 @@ import numpy as np
 
 from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
 from rapier_dsl.engine.view import SMALL_VIEW, Ranks, View
-from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, ranges
+from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions, Spans, ranges
 from rapier_dsl.text.checks import Check
 from rapier_dsl.text.tokens import Tokens
 
@@ -104,21 +104,25 @@ class Run(Pattern):
     def __init__(self, item: Item, least: int, most: int | None) -> None:
         super().__init__(least, most)
         self.item = item
+        # Whether it takes any tokens. After pickling, its item is only a copy of ANY.
+        self.is_gap = not item.constraints
         if least:
             self.words, self.share = item.words, item.share
 
     def reach(self, view: View, at: Ints, sign: Sign) -> Ints:
         """How many tokens it can take from each position."""
-        most = self.most
-        if self.item is ANY and most is not None:
+        if not len(at):
+            return NOWHERE
+        most, breaks_key = self.most, (self.item, "breaks")
+        if self.is_gap and most is not None:
             edges = view.firsts[view.unit[at] + (sign > 0)]
             return np.minimum(edges - at - 1 if sign > 0 else at - edges, most)
-        if most is not None and len(at) * most * DENSE < view.size and (self.item, 1) not in view.cache:
+        if most is not None and len(at) * most * DENSE < view.size and breaks_key not in view.cache:
             steps = np.arange(most) if sign > 0 else np.arange(-1, -most - 1, -1)
             passed = self.item.holds(view, (at[:, None] + steps).ravel()).reshape(-1, most)
             counts: Ints = np.logical_and.accumulate(passed, axis=1).sum(axis=1)
             return counts
-        rank, breaks = view.cached((self.item, 1), self._find_breaks)
+        rank, breaks = view.cached(breaks_key, self._find_breaks)
         counts = breaks[rank[at - 1]] - at if sign > 0 else at - 1 - breaks[rank[at - 1] - 1]
         return counts if most is None else np.minimum(counts, most)
 
@@ -185,7 +189,7 @@ class Look(Pattern):
 
     def _places(self, view: View) -> Positions:
         find = self.body.all_starts if self.sign > 0 else self.body.all_ends
-        return view.cached((self.body, "places", self.sign), find)
+        return view.cached(self.body.cache_key(view, "places", self.sign), find)
 
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
         return at[self.passes(view, at)]

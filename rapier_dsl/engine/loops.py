@@ -12,9 +12,12 @@ from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, Trail, branch, choi
 from rapier_dsl.engine.view import SpanIndex, TooManyMatches, View
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans
 
+# Up to this many rounds, listing a span again costs less than remembering it.
 _FEW_ROUNDS = 10
 # After this many rounds, following the chain one link at a time is cheaper than a NumPy call a round.
 _LONG_CHAIN = 200
+# No batch has more tokens, and nested bounds would multiply until they overflow.
+_LONGEST_RUN = 1 << 31
 
 
 class Loop(Pattern):
@@ -47,7 +50,7 @@ class Loop(Pattern):
             found.append(at)
             if not len(at) or done == self.most_rounds:
                 break
-            if unbounded and done == _LONG_CHAIN and (onward := self._onward(view, sign)):
+            if unbounded and done >= _LONG_CHAIN and (onward := self._onward(view, sign)):
                 found.append(_followed(onward, at, visited))
                 break
             at = self.body.step(view, at, sign, branch(trail, -1 if unbounded else done))
@@ -64,7 +67,7 @@ class Loop(Pattern):
                     onward[origin].append(target)
             return onward
 
-        return view.cached((self.body, "onward", sign), listed)
+        return view.cached(self.body.cache_key(view, "onward", sign), listed)
 
     def openings(self, view: View) -> Positions:
         return self.body.openings(view) if self.least_rounds else view.everywhere
@@ -123,7 +126,7 @@ def repeat(body: Pattern, least: int, most: int | None) -> Pattern:
     if isinstance(body, Item):
         return Run(body, least, most)
     if isinstance(body, Run) and body.least <= 1:
-        longest = None if most is None or body.most is None else most * body.most
+        longest = None if most is None or body.most is None else min(most * body.most, _LONGEST_RUN)
         return Run(body.item, least * body.least, longest)
     if most == 1:
         return choice(body, EMPTY)

@@ -59,6 +59,10 @@ class Pattern(ABC):
         """False if the batch lacks a word that it needs."""
         return not any(map(view.tokens.present.isdisjoint, self.words))
 
+    def cache_key(self, view: View, *purpose: object) -> tuple[object, ...]:
+        """For what follows from its matches, which change with the spans that it is given."""
+        return self, *purpose, *(view.given[slot] for slot in self.givens)
+
     def count(self, view: View) -> float:
         """About how many openings it has."""
         return self.share * view.size

@@ -100,6 +100,7 @@ class ProposedRecords:
             np.minimum.at(starts, records, Spans.from_keys(keys).starts)
             np.maximum.at(ends, records, Spans.from_keys(keys).ends)
         self.extents = Spans(starts, ends)
+        self._seen: dict[tuple[View, frozenset[str]], Table] = {}
 
     def fields(self, row: int) -> dict[str, tuple[int, ...]]:
         """The keys of each field that the record has."""
@@ -108,6 +109,11 @@ class ProposedRecords:
 
     def seen_in(self, view: View, fields: frozenset[str]) -> Table:
         """A row for each record and unit that holds these of its fields or, with none named, all of it."""
+        if (view, fields) not in self._seen:
+            self._seen[view, fields] = self._project(view, fields)
+        return self._seen[view, fields]
+
+    def _project(self, view: View, fields: frozenset[str]) -> Table:
         if not fields:
             order = self.extents.keys().argsort(kind="stable")
             rows, spans = view.project(self.extents.take(order))
@@ -145,5 +151,5 @@ class RecordAdjustment(Rule):
             return distinct(owners[matched[span_rows]])
         view = views[self.scope]
         view.given = {field: records.proposed[field].seen_in(view)[1] for field in self._fields}
-        seed = view.cached((records, self._fields), lambda view: records.seen_in(view, self._fields))
+        seed = records.seen_in(view, self._fields)
         return distinct(self._search.solve(view, views.categories, seed)[ROW])

@@ -12,7 +12,7 @@ from rapier_dsl.engine.program import Program
 from rapier_dsl.engine.rules import Adjustment, Extraction, Proposed, possible
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.engine.view import Views
-from rapier_dsl.text.arrays import Ints, Spans
+from rapier_dsl.text.arrays import NO_SPANS, Ints, Spans
 
 
 class SlotProposals(NamedTuple):
@@ -41,13 +41,10 @@ def propose_spans(
         for rivals in [[each for slot in found.values() for each in slot]] if exclusive else found.values():
             _thin(program, views, rivals)
     slots = {slot: _pooled(views, each) for slot, each in found.items()}
-    proposed = {
-        slot: Proposed(proposals.spans) for slot, proposals in slots.items() if slot in program.adjusted
-    }
+    proposed = {slot: Proposed(slots[slot].spans if slot in slots else NO_SPANS) for slot in program.adjusted}
     for slot, proposals in slots.items():
         if rules := program.adjustments.get(slot):
-            rules = [rule for rule in possible(rules, views) if rule.supplied <= slots.keys()]
-            _adjust(views, proposals, rules, proposed, thorough)
+            _adjust(views, proposals, possible(rules, views), proposed, thorough)
     return slots
 
 

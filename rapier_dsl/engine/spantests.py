@@ -35,7 +35,7 @@ class SpanTest:
         rest, self._head = self._add_fixed(parts_of(inside), at_end=False, sign=1, inside=True)
         rest, self._tail = self._add_fixed(rest[::-1], at_end=True, sign=-1, inside=True)
         # A lone gap is settled by the span's length.
-        only_a_gap = all(isinstance(part, Run) and part.item is ANY for part in rest)
+        only_a_gap = all(isinstance(part, Run) and part.is_gap for part in rest)
         self._middle = None if only_a_gap else sequence(*rest[::-1])
         # A member of a list at either edge is rare, so it is worth a look of its own.
         if rest and isinstance(rest[-1], Members | Remembered):
@@ -67,10 +67,11 @@ class SpanTest:
     def rows(self, view: View, index: SpanIndex, rows: Ints | None = None) -> Ints:
         """The rows of the index that pass, of those given or of all."""
         spans, looks = index.spans, self._looks
-        if rows is None and looks and looks[0].look.count(view) * SPARSE < spans.size:
+        if rows is None and looks and _is_sparse(looks[0].look, view, spans):
             look, at_end, offset = looks[0]
             places = look.openings(view) - offset
             rows = index.ending(places) if at_end else index.starting(places)
+            # An item of several tests opens wherever its rarest holds, so it must still be tried.
             if not (isinstance(look.body, Item) and len(look.body.constraints) > 1):
                 looks = looks[1:]
         for look, at_end, offset in looks:
@@ -86,6 +87,11 @@ class SpanTest:
             starts, ends = spans if rows is None else spans.take(rows)
             rows = _narrowed(rows, _fills(self._middle, view, Spans(starts + self._head, ends - self._tail)))
         return np.arange(spans.size) if rows is None else rows
+
+
+def _is_sparse(look: Look, view: View, spans: Spans) -> bool:
+    """A negated look does not know its places."""
+    return not look.negated and look.count(view) * SPARSE < spans.size
 
 
 def _narrowed(rows: Ints | None, passed: Mask) -> Ints:
@@ -119,7 +125,7 @@ def _between_gaps(pattern: Pattern) -> list[list[Pattern]]:
     """The pattern's parts, cut at each `_*`."""
     pieces: list[list[Pattern]] = [[]]
     for part in parts_of(pattern):
-        if isinstance(part, Run) and part.item is ANY and part.most is None:
+        if isinstance(part, Run) and part.is_gap and part.most is None:
             if part.least:
                 pieces[-1].append(Run(ANY, part.least, part.least))
             pieces.append([])
@@ -165,13 +171,12 @@ class Given(Listed):
         self.slot, self.inside = slot, inside
         self.givens |= {slot}
         self.words = inside.words
-        self._test = SpanTest(inside)
+        self._test = None if inside is ANY_TOKENS else SpanTest(inside)
 
     def index(self, view: View) -> SpanIndex:
-        supplied = view.given[self.slot]
-        if self.inside is ANY_TOKENS:
+        supplied, test = view.given[self.slot], self._test
+        if test is None:
             return supplied
         return view.cached(
-            (self, supplied),
-            lambda _: SpanIndex(supplied.spans.take(np.sort(self._test.rows(view, supplied)))),
+            self.cache_key(view), lambda _: SpanIndex(supplied.spans.take(np.sort(test.rows(view, supplied))))
         )

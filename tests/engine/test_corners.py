@@ -1,0 +1,45 @@
+"""Corners that generated programs and their short texts seldom reach."""
+
+import pickle
+import tracemalloc
+
+import rapier_dsl
+
+
+def test_a_negated_look_is_heeded_among_many_proposals():
+    rules = rapier_dsl.compile('extract: <x: _{1,80}>\nreject: not_after("a") <x: _+>')
+    spans = rules("b a " + "c " * 100, all=True).spans
+    assert [span.start for span in spans] == [4] * 80
+
+
+def test_a_rule_on_two_slots_acts_though_one_has_no_proposals():
+    rules = rapier_dsl.compile('extract: <x: "a">\nextract: <y: "b">\nreject: "not" <x> | "no" <y>')
+    assert rules("not a").slots == {}
+    assert rules("no a").slots == {"x": ["a"]}
+
+
+def test_bounds_that_multiply_beyond_any_integer():
+    rules = rapier_dsl.compile('extract: <x: "a" ((_{0,999999999}){0,999999999}){0,999999999}>')
+    assert rules("a b").slots == {"x": ["a b"]}
+
+
+def test_a_large_bound_takes_no_memory():
+    rules = rapier_dsl.compile("classify c: [is: number]{1,10000000}")
+    tracemalloc.start()
+    try:
+        assert rules("no numbers").categories == []
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_pickled_rules_keep_their_quick_way_through_gaps():
+    rules = rapier_dsl.compile('extract -1: <x: "a" _{0,99}>\nweigh +2: <x: _* "b" _* "a" _*>')
+    text = "a b " * 4000
+    assert len(rules(text).spans) == 80
+    assert pickle.loads(pickle.dumps(rules))(text) == rules(text)
+
+
+def test_an_empty_batch():
+    rules = rapier_dsl.compile('extract in line: <x: until($)>\nrecord r: <y: _>\nclassify c: not "a"')
+    assert rules.run(rules.tokenize([])) == []
