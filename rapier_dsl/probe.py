@@ -9,17 +9,20 @@ from rapier_dsl.compiler.compilation import Compilation
 from rapier_dsl.engine.bindings import Context, keeping
 from rapier_dsl.engine.patterns import Pattern
 from rapier_dsl.engine.records import Lists, ProposedRecords
-from rapier_dsl.engine.rules import Proposed
+from rapier_dsl.engine.rules import Blame, Proposed
 from rapier_dsl.engine.spantests import SpanTest
 from rapier_dsl.engine.tables import ABSENT, Table
 from rapier_dsl.engine.view import SpanIndex, Views
 from rapier_dsl.syntax import nodes
-from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions, Spans
+from rapier_dsl.text.arrays import NO_SPANS, Ints, Mask, Positions, Spans
 from rapier_dsl.text.tokens import Tokens
 
 
 class Probe:
-    """`definitions` holds the use, class, pattern and zone statements that patterns may name."""
+    """`definitions` holds the use, class, pattern and zone statements that patterns may name.
+
+    Each rule is tried alone, so no document has a category unless the caller puts it in `views.categories`.
+    """
 
     def __init__(
         self, tokens: Tokens, definitions: nodes.Module | Compilation | None = None, base: Path | None = None
@@ -30,6 +33,7 @@ class Probe:
         self.tokens, self._compilation = tokens, definitions
         self.views = Views(tokens)
         self._view = self.views[None]
+        self._blamed = Blame(definitions.main.title)
         self._proposed: dict[str, Proposed] = {}
 
     def lowered(self, pattern: nodes.Pattern) -> Pattern:
@@ -55,14 +59,15 @@ class Probe:
         lowered = self.lowered(pattern)
         if starts is None:
             starts = lowered.openings(self._view) if ends is None else lowered.step(self._view, ends, -1)
-        return Context(lowered, starts, ends).spans(self._view)
+        with self._blamed:
+            return Context(lowered, starts, ends).spans(self._view)
 
     def fits(self, pattern: nodes.Pattern, spans: Spans) -> Mask:
         """Which spans, in any order, the pattern matches exactly."""
-        found = np.zeros(spans.size, np.bool_)
-        found[SpanTest(self.lowered(pattern)).rows(self._view, SpanIndex(spans), np.arange(spans.size))] = (
-            True
-        )
+        test, found = SpanTest(self.lowered(pattern)), np.zeros(spans.size, np.bool_)
+        # Told which rows to try, the test looks up no edge, and so needs no order.
+        with self._blamed:
+            found[test.rows(self._view, SpanIndex(spans), np.arange(spans.size))] = True
         return found
 
     def extracts(self, rule: nodes.Rule) -> dict[str, Spans]:
@@ -90,16 +95,16 @@ class Probe:
 
     def weighs(self, rule: nodes.Rule, proposals: dict[str, Spans]) -> dict[str, Ints]:
         """The rows that a `weigh` or `reject` matches, among each slot's distinct spans sorted by key."""
-        for slot, spans in proposals.items():
+        compiled = self._compiled(rule)
+        for slot in compiled.tested:
+            spans = proposals.get(slot, NO_SPANS)
+            # Learners weigh the same spans again and again, so their indexes are kept.
             if slot not in self._proposed or self._proposed[slot].spans is not spans:
                 self._proposed[slot] = Proposed(spans)
         found = {}
-        for adjustment in self._compiled(rule).adjustments():
+        for adjustment in compiled.adjustments():
             with adjustment.blamed:
-                is_supplied = adjustment.supplied <= proposals.keys()
-                found[adjustment.slot] = (
-                    np.sort(adjustment.rows(self.views, self._proposed)) if is_supplied else NOWHERE
-                )
+                found[adjustment.slot] = np.sort(adjustment.rows(self.views, self._proposed))
         return found
 
     def weighs_records(self, rule: nodes.Rule, fields: dict[str, Spans]) -> Ints:
@@ -115,4 +120,6 @@ class Probe:
         compiled = self._compilation.assembler.rule(rule, self._compilation.main, 0)
         self._compilation.raise_errors()
         assert compiled is not None
+        for asked in compiled.body.categories:
+            self.views.categories.setdefault(asked.name, np.zeros(len(self.tokens.documents), np.bool_))
         return compiled
