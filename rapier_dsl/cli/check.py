@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 import rapier_dsl
+from rapier_dsl.cli import FAULT
 from rapier_dsl.cli.inputs import Inputs, input_options
-from rapier_dsl.cli.rulefiles import rule_files, rule_files_in
+from rapier_dsl.cli.rulefiles import rule_files, rule_files_in, rules_first
 from rapier_dsl.files import printable
 from rapier_dsl.syntax.diagnostics import Diagnostic, RuleError
 from rapier_dsl.tools.display import counted, paint, show
@@ -27,7 +28,7 @@ def command(paths: tuple[str, ...], strict: bool, inputs: Inputs) -> None:
     Warnings are for unused names, duplicates, slots that no rule fills and, given documents as INPUT,
     rules that never fire. The exit code is 1 if there is an error.
     """
-    files, data = _sorted_out(paths or (".",))
+    files, data = _sorted_out(rules_first(paths or ["."]))
     documents = list(inputs.documents(data)) if data else None
     failed = False
     for path in files:
@@ -38,10 +39,10 @@ def command(paths: tuple[str, ...], strict: bool, inputs: Inputs) -> None:
         show([*(f"{diagnostic}\n" for diagnostic in found), f"{printable(str(path))}: {_summary(found)}"])
         failed |= any(strict or diagnostic.severity == "error" for diagnostic in found)
     if failed:
-        sys.exit(FOUND)
+        sys.exit(FOUND if all(map(Path.exists, files)) else FAULT)
 
 
-def _sorted_out(paths: tuple[str, ...]) -> tuple[list[Path], list[str]]:
+def _sorted_out(paths: list[str]) -> tuple[list[Path], list[str]]:
     """The rule files, and the documents. A later folder is of documents unless it has further rule files."""
     files, data = rule_files(paths[:1]), []
     for path in paths[1:]:

@@ -13,6 +13,7 @@ import rapier_dsl
 from rapier_dsl.cli.inputs import Inputs, input_options, parallel_options, progress, protect_inputs, tell
 from rapier_dsl.cli.learn import LEARNER_OPTIONS, learner_options
 from rapier_dsl.cli.outputs import output_format, output_option
+from rapier_dsl.cli.rulefiles import names_documents, rules_first
 from rapier_dsl.errors import InputError
 from rapier_dsl.evaluate import folds as folding
 from rapier_dsl.evaluate.plots import image_format, save_plot
@@ -108,14 +109,15 @@ def command(
     implied = "json" if options["output"].suffix.lower() == ".json" else "table"
     options["form"] = options["form"] or output_format(options["output"], FORMATS, implied)
     request = Request(**options)
-    learning = _given(_OF_A_LEARNER)
-    if not learning and (is_rule_file(paths[0]) or len(paths) > 1):
+    paths = tuple(rules_first(paths))
+    learning = _given(_OF_A_LEARNER) or ["A plot"] * bool(request.plot)
+    if not learning and (is_rule_file(paths[0]) or (len(paths) > 1 and not names_documents(paths[0]))):
         _write(_of_rules(Path(paths[0]), paths[1:], inputs, request), request)
     elif not learning:
         raise click.UsageError(
             "Name the RULES to score before the DATA, or add --folds 5 to score a learner."
         )
-    elif paths and is_rule_file(paths[0]):
+    elif is_rule_file(paths[0]):
         raise click.UsageError(
             f"{learning[0]} is for scoring a learner. Leave out RULES, or give them as --from."
         )
@@ -142,7 +144,7 @@ def _given(names: Iterable[str]) -> list[str]:
 def _labelled(paths: Sequence[str], inputs: Inputs) -> list[Document]:
     if stray := next(filter(is_rule_file, paths), None):
         raise click.UsageError(
-            printable(f"{stray} is no DATA. Name RULES first, and other rules with --against.")
+            printable(f"{stray} is no DATA. To compare two rule files, name one with --against.")
         )
     documents = inputs.labelled(paths)
     if not any(document.is_labelled for document in documents):

@@ -10,7 +10,7 @@ import click
 
 from rapier_dsl.cli.inputs import Inputs, input_options, tell
 from rapier_dsl.text.documents import Document
-from rapier_dsl.tools.repl.dispatch import attempt, execute
+from rapier_dsl.tools.repl.dispatch import execute
 from rapier_dsl.tools.repl.entries import Pipe
 from rapier_dsl.tools.repl.looking import load_paths
 from rapier_dsl.tools.repl.session import Session
@@ -27,7 +27,7 @@ def command(paths: tuple[str, ...], inputs: Inputs) -> None:
     """
     pipe = Pipe(cast(io.BufferedIOBase, sys.stdin.buffer))
     session = Session(partial(_read, inputs), pipe.text)
-    attempt(lambda: load_paths(session, paths))
+    load_paths(session, paths)
     if sys.stdin.isatty():
         from rapier_dsl.tools.repl import terminal
 

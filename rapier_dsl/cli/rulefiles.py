@@ -1,12 +1,29 @@
-"""What `check`, `fmt` and `test` share: finding the rule files that their arguments name."""
+"""Finding the rule files among a command's arguments."""
 
+import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from rapier_dsl.errors import InputError
 from rapier_dsl.files import printable
+from rapier_dsl.tools.listing import is_rule_file
 
 SUFFIX = ".rule"
+_DOCUMENTS = re.compile(r"\S*(\.(jsonl?|gz|csv|tsv|xlsx|html?|xml|eml|md)|/)")
+
+
+def names_documents(argument: str) -> bool:
+    """By its look, whether or not it exists. A .txt file may hold rules as well as a text."""
+    return argument == "-" or os.path.isdir(argument) or bool(_DOCUMENTS.fullmatch(argument))  # noqa: PTH112
+
+
+def rules_first(arguments: Iterable[str]) -> list[str]:
+    """People also name the documents before the rules."""
+    ordered = list(arguments)
+    if first := next(filter(is_rule_file, ordered), None):
+        ordered.insert(0, ordered.pop(ordered.index(first)))
+    return ordered
 
 
 def rule_files_in(folder: Path) -> list[Path]:

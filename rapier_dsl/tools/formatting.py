@@ -9,6 +9,7 @@ from rapier_dsl.files import printable, replacing
 from rapier_dsl.syntax.parser import parse, parse_partly
 
 _LINE_ENDING = re.compile(r"\r\n?|\n")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def line_ending(source: str) -> str:
@@ -26,7 +27,6 @@ def formatted(source: str, name: str) -> str:
 
 def rewrite(path: Path, source: str) -> None:
     """Replace the file in one step. Some editors know a file for Unicode only by its mark, so that stays."""
-    with path.open("rb") as file:
-        is_marked = file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_marked = path.exists() and path.read_bytes().startswith(_MARKS)
     with replacing(path) as out:
         out.write(f"\ufeff{source}" if is_marked else source)

@@ -72,5 +72,10 @@ def test_a_folder_that_holds_the_rules_is_taken_for_documents(rapier):
 
 def test_a_missing_file_is_an_error(rapier):
     done = rapier("check", "gone.rule")
-    assert done.exit_code == 1
+    assert done.exit_code == 2
     assert "gone.rule: No such file" in done.stdout
+
+
+def test_the_documents_may_be_named_first(rapier):
+    Path("r.rule").write_text('extract: <a: "zebra">')
+    assert "never fires in 3 documents" in rapier("check", "jobs.jsonl", "r.rule").stdout

@@ -116,7 +116,7 @@ def test_a_curve_and_its_plot(rapier, many, rows):
     ("arguments", "message"),
     [
         (["jobs.jsonl"], "add --folds"),
-        (["jobs.jsonl", "jobs.rule"], "Name RULES first"),
+        (["jobs.rule", "jobs.jsonl", "old.rule"], "name one with --against"),
         (["jobs.rule", "jobs.jsonl", "--folds", "2"], "Leave out RULES"),
         (["jobs.jsonl", "--folds", "2", "--by-rule"], "--by-rule is for scoring RULES"),
         (["jobs.jsonl", "--folds", "9"], "Cannot make 9 folds"),
@@ -131,3 +131,18 @@ def test_mistakes(rapier, arguments, message):
     done = rapier("eval", *arguments)
     assert done.exit_code == 2
     assert message in done.stderr
+
+
+def test_the_data_may_be_named_before_the_rules(rapier):
+    usual = rapier("eval", "jobs.rule", "jobs.jsonl")
+    assert rapier("eval", "jobs.jsonl", "jobs.rule").stdout == usual.stdout != ""
+
+
+def test_data_is_not_read_as_rules(rapier):
+    assert "Name the RULES" in rapier("eval", "jobs.jsonl", "jobs.jsonl").stderr
+
+
+def test_a_picture_of_rules_is_refused(rapier):
+    done = rapier("eval", "jobs.rule", "jobs.jsonl", "-o", "scores.png")
+    assert done.exit_code == 2
+    assert "A plot is for scoring a learner" in done.stderr

@@ -208,3 +208,33 @@ def test_an_obstacle_is_named_exactly_where_the_engine_proposes_nothing(seed):
                     start,
                     end,
                 )
+
+
+def test_a_field_stands_for_its_record_type():
+    found = explained(
+        'record deal: <buyer: [is: capitalized]> "buys" <target: _>', "acme buys X", "buyer acme"
+    )
+    assert 'does not match "acme": it is not capitalized' in found
+
+
+def test_the_input_may_be_named_before_the_rules(rapier):
+    assert '"Austin" was extracted' in rapier("explain", "jobs.jsonl", "jobs.rule", "Austin").stdout
+
+
+def test_a_slot_and_a_value_may_look_like_files(rapier):
+    Path("city").mkdir()
+    Path("a.txt").write_text("Work in Austin, see list.csv")
+    assert '"Austin" was extracted' in rapier("explain", "jobs.rule", "a.txt", "city").stdout
+    done = rapier("explain", "jobs.rule", "a.txt", "city", "list.csv")
+    assert 'city: "list.csv" was not extracted' in done.stdout
+
+
+def test_a_misspelt_slot_before_a_value_is_named(rapier):
+    done = rapier("explain", "jobs.rule", "jobs.jsonl", "citty", "Austin")
+    assert "Nor do the rules have a slot 'citty'. Did you mean 'city'?" in done.stderr
+
+
+def test_a_lone_word_may_be_a_misspelt_folder(program):
+    command = [*program, "explain", "jobs.rule", "postngs"]
+    done = subprocess.run(command, input="", capture_output=True, text=True, check=True)
+    assert "No file is named postngs" in done.stderr

@@ -191,7 +191,7 @@ def test_saving_elsewhere_keeps_word_lists_in_reach(piped):
         (":paste\nWork\nin Bern, today\n.\n:show", "in [Bern]<city>, today"),
         ("We need a tester in Bern, from May on", 'text1 city: "Bern"'),
         (":tokens big firm", "big JJ x letters lower line_start"),
-        (":classes Texas", "texas.n.01 < american_state.n.01"),
+        (":classes Texas", "texas.n.01 is under american_state.n.01, state.n.01"),
         (":explain city Oslo", '"in" does not match "at"'),
         (":explain b line 2", "jobs.rule:2 does not match"),
         (":eval", "micro average 75.0 60.0 66.7 3 1 2"),
@@ -273,3 +273,23 @@ def test_unfinished_entries(entry, unfinished):
 def test_completion(session, typed, offered):
     completions = RuleCompleter(session).get_completions(Typed(typed), CompleteEvent())
     assert [each.text for each in completions] == offered
+
+
+def test_an_edit_shows_the_answers_that_no_label_judges(piped):
+    Path("kinds.jsonl").write_text('{"text": "Work in Austin, TX", "categories": ["job"]}\n')
+    shown = piped('reject: <city: "austin">\n', "jobs.rule", "kinds.jsonl")
+    assert any(line.endswith('lost city: "Austin"') for line in shown)
+    assert "1 unlabelled answer changed." in shown
+    assert not any("0 right" in line for line in shown)
+
+
+def test_a_faulty_file_shows_all_its_errors_and_the_texts_load(piped):
+    Path("bad.rule").write_text('extract: <a: [tag: NNN]>\nextract: <b: "x"\n')
+    shown = "\n".join(piped("", "bad.rule", "jobs.jsonl"))
+    for part in ("unknown tag", "never closed", "as soon as you have mended it", "3 texts"):
+        assert part in shown
+
+
+def test_missing_texts_are_a_bad_argument(rapier):
+    done = rapier("repl", "jobs.rule", "gone.txt", input='"in"\n')
+    assert done.exit_code == 2

@@ -10,8 +10,7 @@ from rapier_dsl.text.tokenizer import tokenize, words
 from rapier_dsl.tools.display import indented, name_of, paint, quoted
 from rapier_dsl.tools.explain.answers import answer
 from rapier_dsl.tools.explain.inquiry import Inquiry
-from rapier_dsl.tools.explain.questions import Question
-from rapier_dsl.tools.listing import targets
+from rapier_dsl.tools.explain.questions import Question, askable
 
 
 class Explanations:
@@ -42,7 +41,9 @@ class Explanations:
             )
         if (value := self.question.value) is None:
             return "The file has no rules to explain."
-        text = self._first.text
+        return printable(self._why_absent(value, self._first.text))
+
+    def _why_absent(self, value: str, text: str) -> str:
         tokens = [text[start:end] for start, end in tokenize(text)]
         if holder := next((token for token in tokens if value.casefold() in token.casefold()), None):
             return (
@@ -52,5 +53,11 @@ class Explanations:
         runs = (
             {" ".join(tokens[at : at + size]) for at in range(len(tokens))} if size < len(tokens) else set()
         )
-        hint = did_you_mean(value, [*(target.name for target in targets(self.rules)), *runs])
-        return f"{quoted(value)} is not in the text as whole tokens. {printable(hint)}".rstrip()
+        hint = self._misspelt_name(value) or did_you_mean(value, runs)
+        return f"{quoted(value)} is not in the text as whole tokens. {hint}".rstrip()
+
+    def _misspelt_name(self, value: str) -> str:
+        """With no known name before it, the value's first word may have been meant as one."""
+        first, _, _ = value.partition(" ")
+        hint = "" if self.question.name else did_you_mean(first, askable(self.rules))
+        return hint and f"Nor do the rules have a slot '{first}'. {hint}"

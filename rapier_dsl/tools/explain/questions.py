@@ -21,13 +21,19 @@ class Question(NamedTuple):
         return [target for target in targets(rules) if self.name in (None, target.name)]
 
 
+def askable(rules: Rules) -> dict[str, str]:
+    """Each name that can be asked about, with its target. A record's field stands for its type."""
+    fields = {field: kind for kind, own in rules.record_fields.items() for field in own}
+    return fields | {target.name: target.name for target in targets(rules)}
+
+
 def question_in(typed: str, rules: Rules) -> Question:
     """`city`, `Austin`, `city=Austin`, `city: "Austin"` or `city Austin`."""
-    typed = typed.strip()
-    for name in sorted((target.name for target in targets(rules)), key=len, reverse=True):
+    typed, names = typed.strip(), askable(rules)
+    for name in sorted(names, key=len, reverse=True):
         rest = typed.removeprefix(name)
         if typed.startswith(name) and rest[:1] in ("", " ", ":", "="):
-            return Question(name, unquoted(rest.strip().lstrip(":=")) or None)
+            return Question(names[name], unquoted(rest.strip().lstrip(":=")) or None)
     return Question(None, unquoted(typed) or None)
 
 
@@ -37,11 +43,11 @@ def unquoted(text: str) -> str:
 
 
 def known_name(name: str, rules: Rules) -> str:
-    known = [target.name for target in targets(rules)]
+    known = askable(rules)
     if name not in known:
         hint = did_you_mean(name, known) or f"They have: {', '.join(known) or 'none'}."
         raise InputError(printable(f"The rules have no slot, record type or category '{name}'. {hint}"))
-    return name
+    return known[name]
 
 
 def rule_at(where: str, rules: Rules) -> WrittenRule:

@@ -26,12 +26,12 @@ _HARMLESS_WITHOUT_COLON = frozenset(COMMANDS) - {"save", "delete", "unload", "ad
 
 
 def execute(session: Session, entry: str) -> None:
-    attempt(lambda: _refresh(session, entry))
+    _attempt(lambda: _refresh(session, entry))
     if entry.strip():
-        attempt(lambda: _interpret(session, entry.strip()))
+        _attempt(lambda: _interpret(session, entry.strip()))
 
 
-def attempt(action: Callable[[], None]) -> None:
+def _attempt(action: Callable[[], None]) -> None:
     try:
         action()
     except BrokenPipeError:

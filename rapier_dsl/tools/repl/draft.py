@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rapier_dsl.compiler.loader import Definition
 from rapier_dsl.errors import InputError
-from rapier_dsl.files import printable, read_text, replacing
+from rapier_dsl.files import printable, read_text
 from rapier_dsl.learners.edition import edited, extent
 from rapier_dsl.learners.fingerprints import without_footer
 from rapier_dsl.rules import Rules
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import RuleError, line_start
-from rapier_dsl.syntax.parser import parse
+from rapier_dsl.syntax.parser import parse, parse_partly
 from rapier_dsl.tools.formatting import line_ending, rewrite
 from rapier_dsl.tools.listing import uncommented, without_comments
 
@@ -64,8 +64,10 @@ class Draft:
         self._stamps = self._stamped()
         stored = self._read()
         added, removed = differences(parse(self.stored), self.rules.tree)
-        parse(stored, self.name)
-        self.previous, self.rules = self.rules, self._compiled(_changed(stored, added, removed))
+        # Changes can only be made to a file that parses. The compiler reports its other errors too.
+        _, faults = parse_partly(stored, self.name)
+        rules = self._compiled(stored if faults else _changed(stored, added, removed))
+        self.previous, self.rules = self.rules, rules
         # Undoing past this point, and saving, would silently drop the edit that was made outside.
         self.stored, self.history = stored, self.history if stored == self.stored else []
         self._stamps = self._stamped()
@@ -77,11 +79,7 @@ class Draft:
                 f"{self.name} has changes that could not be loaded, so it was left as it is. "
                 "Mend it, or name another file: :save OTHER.rule"
             )
-        if self.path.exists():
-            rewrite(self.path, self.rules.source)
-        else:
-            with replacing(self.path) as out:
-                out.write(self.rules.source)
+        rewrite(self.path, self.rules.source)
         self.stored = self.rules.source
         self._stamps = self._stamped()
 

@@ -47,14 +47,11 @@ def load_paths(session: Session, paths: Sequence[str]) -> None:
     files = [Path(path) for path in paths if is_rule_file(path)]
     if len(files) > 1 or "-" in paths:
         raise InputError("Name at most one rule file, and files or folders for the texts.")
-    try:
-        for file in files:
-            session.open(file)
-    finally:
-        # Faulty rules are no reason to do without the texts.
-        if others := [path for path in paths if not is_rule_file(path)]:
-            session.texts.load(session.read(others))
-            show(session.texts.summary())
+    for file in files:
+        session.open(file)
+    if others := [path for path in paths if not is_rule_file(path)]:
+        session.texts.load(session.read(others))
+        show(session.texts.summary())
 
 
 def text(session: Session, words: str) -> None:
@@ -148,7 +145,8 @@ def _class_lines(word: str, rules: Rules) -> Iterator[str]:
         yield printable(f"Declared classes: {', '.join(declared)}")
     senses = [word] if ancestors(word) else synsets(word)
     for sense in senses:
-        yield " < ".join([paint(sense, "match"), *list(ancestors(sense))[1:]])
+        _, *above = ancestors(sense)
+        yield paint(sense, "match") + f" is under {', '.join(above)}" * bool(above)
     if senses:
         yield paint(f"Any of these can stand in a test, as in [class: {senses[0]}].", "faint")
     else:

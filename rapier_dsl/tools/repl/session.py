@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rapier_dsl.compiler.loader import Definition
 from rapier_dsl.errors import InputError
+from rapier_dsl.evaluate.answers import labelled_kinds
 from rapier_dsl.files import printable
 from rapier_dsl.results import Result
 from rapier_dsl.rules import Rules
@@ -22,6 +23,7 @@ from rapier_dsl.tools.search import Search, needed_modules, search_by
 
 # How many fixed, broken or changed answers an edit shows unasked.
 CHANGES_SHOWN = 5
+_KINDS = {nodes.ExpectSlot: "slot", nodes.ExpectRecord: "record", nodes.ExpectCategory: "category"}
 
 
 class Session:
@@ -48,10 +50,15 @@ class Session:
         show(next(self.pages, otherwise))
 
     def open(self, path: Path) -> None:
+        """A file with errors is still watched, so that it can be mended while the session goes on."""
         if self.draft.is_unsaved:
             raise InputError("There are unsaved rules. First :save them, or :undo them.")
         self.draft = Draft(path)
-        self.draft.reload()
+        try:
+            self.draft.reload()
+        except RuleError as error:
+            show([str(error), f"{self.draft.name} will be loaded as soon as you have mended it (:edit)."])
+            return
         statements = counted(len(without_comments(self.rules.tree)), "statement")
         show(f"{self.draft.name}: {statements if path.exists() else 'a new file, which :save will write'}.")
 
@@ -106,9 +113,10 @@ class Session:
                 show(f"All the rules together: {total} (:diff)")
         else:
             self.show_effect(before)
-            if self.texts.is_labelled and isinstance(statement, nodes.Rule):
+            if isinstance(statement, nodes.Rule) and self.texts.is_labelled:
                 last = rule_counts(self.rules, self.texts.documents)[-1]
-                show(f"The rule matches {last.right:,} right and {last.wrong:,} wrong proposals.")
+                if last.right or last.wrong:
+                    show(f"The rule matches {last.right:,} right and {last.wrong:,} wrong proposals.")
 
     def _search_if_possible(self, rule: nodes.Rule) -> None:
         """A sound definition may be no search by itself, such as a pattern that takes no tokens."""
@@ -130,17 +138,23 @@ class Session:
         if not self.texts.documents:
             return
         old, new = self.texts.assessment(before), self.texts.assessment(self.rules)
-        if self.texts.is_labelled:
-            self.page(list(scorecards.comparison(old, new, most)))
-            return
         lines = [
             line for pair in zip(old.results, new.results, strict=True) for line in _changed_answers(*pair)
         ]
-        self.page([*lines[:most], f"{counted(len(lines), 'answer')} changed."])
+        total = f"{counted(len(lines), 'unlabelled answer' if self.texts.is_labelled else 'answer')} changed."
+        unjudged = [*lines[:most], total] if lines or not self.texts.is_labelled else []
+        judged = scorecards.comparison(old, new, most) if self.texts.is_labelled else ()
+        self.page([*unjudged, *judged])
+
+
+def _unjudged(result: Result) -> list[testing.Expectation]:
+    """The answers of the kinds for which their document has no labels."""
+    labelled = labelled_kinds(result.document)
+    return [each for each in testing.yielded(result) if _KINDS[type(each)] not in labelled]
 
 
 def _changed_answers(old: Result, new: Result) -> Iterator[str]:
-    before, after = testing.yielded(old), testing.yielded(new)
+    before, after = _unjudged(old), _unjudged(new)
     where = paint(name_of(new.document), "place")
     yield from (
         f"{where}  {paint('lost', 'wrong')}    {printable(str(each))}" for each in before if each not in after
