@@ -213,10 +213,11 @@ def _draw_curve(
             progress=update,
         )
     curve = [point._replace(scores=narrowed(point.scores, request.only)) for point in whole]
-    _print([curve_json(curve)] if request.form == "json" else curve_text(curve, note), request.output)
+    # First, since a reader that closes the pipe ends the command.
     if request.plot:
         save_plot(curve, request.plot)
         tell(printable(f"Drew the curve in {request.plot}."))
+    _print([curve_json(curve)] if request.form == "json" else curve_text(curve, note), request.output)
 
 
 def _write(evaluation: Evaluation, request: Request) -> None:
