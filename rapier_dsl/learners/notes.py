@@ -1,6 +1,9 @@
 """The remark beside a learned rule: how often it was right and wrong, and a short example."""
 
+import re
+
 from rapier_dsl.files import printable
+from rapier_dsl.syntax.nodes import Rule
 from rapier_dsl.text.tokens import Tokens
 
 EXAMPLE_WIDTH = 40
@@ -10,6 +13,11 @@ def remark(right: int, wrong: int, example: str | None = None) -> str:
     """Such as `61 right, 0 wrong, e.g. "Dr. Ada Park"`, for a statement's `remark`."""
     counts = f"{right} right, {wrong} wrong"
     return f'{counts}, e.g. "{shortened(example)}"' if example else counts
+
+
+def has_counts(rule: Rule) -> bool:
+    """Whether the rule was learned, as far as its remark tells."""
+    return bool(re.match(r"\d+ right, \d+ wrong", rule.remark or ""))
 
 
 def in_context(tokens: Tokens, start: int, end: int, before: int = 0, after: int = 0) -> str:

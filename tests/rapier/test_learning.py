@@ -129,3 +129,21 @@ def test_a_saved_file_gives_the_same_answers_and_its_counts_are_true(tmp_path_fa
     reloaded = rapier_dsl.load(rapier_dsl.save(rules, tmp_path_factory.mktemp("rules") / "a.rule")[0])
     assert [each.slots for each in reloaded.pipe(documents)] == [each.slots for each in rules.pipe(documents)]
     assert all(", 0 wrong" in rule.remark for rule in extracts(rules))
+
+
+TIMES = [
+    {"text": f"{verb} at {hour}:30 p.m. today", "slots": {"time": [f"{hour}:30 p.m"]}}
+    for hour in range(1, 13)
+    for verb in ("Meet", "Eat", "Leave")
+]
+
+
+def test_a_filler_cut_short_is_rejected():
+    rejects = [each for each in learn(TIMES).tree.statements if getattr(each, "kind", None) == "reject"]
+    careless = "\n".join(["select all", 'extract: <time: _{1,6}> before(_{0,4} "now")', *map(str, rejects)])
+    assert rapier_dsl.compile(careless)("4:15 p.m now").slots == {"time": ["4:15 p.m"]}
+
+
+def test_no_reject_is_learned_over_a_written_rule_or_past_the_limit():
+    assert "reject" not in learn(TIMES, start=rapier_dsl.compile('extract: "hour" <time: _>')).source
+    assert "reject" not in learn(TIMES, max_rules=1).source

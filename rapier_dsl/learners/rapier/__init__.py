@@ -9,10 +9,13 @@ from attrs import evolve
 
 from rapier_dsl.files import printable
 from rapier_dsl.learners.examples import Examples
+from rapier_dsl.learners.names import targets
+from rapier_dsl.learners.notes import has_counts
 from rapier_dsl.learners.options import FEATURES, Options, no_notice, no_progress
 from rapier_dsl.learners.rapier.classes import Classes
 from rapier_dsl.learners.rapier.compression import Entry, compress
 from rapier_dsl.learners.rapier.coverage import Coverage
+from rapier_dsl.learners.rapier.edges import edge_rules
 from rapier_dsl.learners.rapier.elements import no_class
 from rapier_dsl.learners.rapier.labels import Labels
 from rapier_dsl.learners.rapier.presets import PRESETS
@@ -22,7 +25,8 @@ from rapier_dsl.learners.rapier.selection import best_of, tightened
 from rapier_dsl.learners.rapier.writing import Writer, counts_remark
 from rapier_dsl.probe import Probe
 from rapier_dsl.syntax.nodes import ClassDef, Comment, Module, Rule, Select, Statement
-from rapier_dsl.text.arrays import NOWHERE, Positions, distinct
+from rapier_dsl.text.arrays import NOWHERE, distinct
+from rapier_dsl.text.tokens import Tokens
 
 MOST_ERRORS = 0.5
 
@@ -58,35 +62,45 @@ def learn_slot(examples: Examples, options: Options, slot: str) -> Learned:
     tokens, fillers = examples.tokens, examples.slots[slot]
     probe = Probe(tokens, options.definitions, options.base)
     usable = tokens.real & examples.labelled["slot"][tokens.document]
-    coverage = Coverage(probe, usable)
-    labels = Labels(tokens, fillers, _found_by_user(probe, options.start, slot))
-    features = FEATURES[: FEATURES.index(options.features) + 1]
-    declared = [each.name for each in options.start.statements if isinstance(each, ClassDef)]
-    classes = Classes(tokens, coverage, declared, "wordnet" in features)
-    preset = PRESETS[options.preset]
-    preset = evolve(preset, error_rate=min(preset.error_rate * options.beta**2, MOST_ERRORS))
-    search = Search(coverage, labels, preset, classes if declared or "wordnet" in features else no_class)
-    seeds = Seeds(tokens, "tags" in features, with_lines="layout" in features, with_spaces=True)
-    random = Random(f"{options.seed} {slot}".encode(errors="replace"))
-    entries = [entry for _ in range(preset.runs) for entry in compress(search, seeds.seed, random)]
-    if preset.runs > 1:
-        entries = best_of(search, entries)
-        if "tags" in features:
-            entries = [tightened(search, entry, tokens.tags) for entry in entries]
-    chosen = _strongest(entries, options.max_rules)
+    given = _certain_rules(options.start, slot)
+    found = distinct(np.concatenate([NOWHERE, *(probe.extracts(rule)[slot].keys() for rule in given)]))
+    labels = Labels(tokens, fillers, found)
+    chosen = _strongest(_induce(tokens, Coverage(probe, usable), labels, options, slot), options.max_rules)
     writer = Writer(slot)
     rules = [
         evolve(writer.rule(draft), remark=counts_remark(slot, draft, probe, fillers, usable))
         for draft, _, _ in chosen
     ]
+    # A `reject` would also overrule what a person wrote.
+    if rules and PRESETS[options.preset].finishes and _has(options, "layout") and all(map(has_counts, given)):
+        rules = (rules + edge_rules(probe, slot, fillers.spans))[: options.max_rules]
     covered = {positive for entry in chosen for positive in entry.covered}
     return Learned(rules, writer.classes, len(labels.positives), len(labels.positives) - len(covered))
 
 
-def _found_by_user(probe: Probe, start: Module, slot: str) -> Positions:
-    rules = (each for each in start.statements if isinstance(each, Rule))
-    found = (probe.extracts(rule) for rule in rules if rule.kind == "extract" and rule.weight is None)
-    return distinct(np.concatenate([NOWHERE, *(spans[slot].keys() for spans in found if slot in spans)]))
+def _induce(tokens: Tokens, coverage: Coverage, labels: Labels, options: Options, slot: str) -> list[Entry]:
+    declared = [each.name for each in options.start.statements if isinstance(each, ClassDef)]
+    classes = Classes(tokens, coverage, declared, _has(options, "wordnet"))
+    preset = PRESETS[options.preset]
+    preset = evolve(preset, error_rate=min(preset.error_rate * options.beta**2, MOST_ERRORS))
+    search = Search(coverage, labels, preset, classes if declared or _has(options, "wordnet") else no_class)
+    seeds = Seeds(tokens, _has(options, "tags"), with_lines=_has(options, "layout"), with_spaces=True)
+    random = Random(f"{options.seed} {slot}".encode(errors="replace"))
+    entries = [entry for _ in range(preset.runs) for entry in compress(search, seeds.seed, random)]
+    if preset.runs > 1:
+        entries = best_of(search, entries)
+    if preset.finishes and _has(options, "tags"):
+        entries = [tightened(search, entry, tokens.tags) for entry in entries]
+    return list({entry.draft: entry for entry in entries}.values())
+
+
+def _has(options: Options, feature: str) -> bool:
+    return FEATURES.index(feature) <= FEATURES.index(options.features)
+
+
+def _certain_rules(start: Module, slot: str) -> list[Rule]:
+    rules = (each for each in start.statements if isinstance(each, Rule) and slot in targets(each))
+    return [rule for rule in rules if rule.kind == "extract" and rule.weight is None]
 
 
 def _strongest(entries: list[Entry], most: int | None) -> list[Entry]:

@@ -23,6 +23,8 @@ class Preset:
     near_depth: float = inf
     # Compression is run this often, and the best rules of all runs are kept.
     runs: int = 1
+    # Fillers are tightened afterwards, and `reject` rules guard their edges.
+    finishes: bool = False
 
     def value(self, right: int, wrong: int, size: float) -> float:
         """Lower is better: the information in a match, plus the size for each answer found."""
@@ -37,5 +39,12 @@ PRESETS = {
     "2003": Preset(beam=6, pairs=5, failures=3, stalled_rounds=3, error_rate=0.05),
 }
 PRESETS["tuned"] = evolve(
-    PRESETS["2003"], error_rate=0.02, size_weight=7, promising=6, suitors=8, near_depth=2, runs=3
+    PRESETS["2003"],
+    error_rate=0.02,
+    size_weight=7,
+    promising=6,
+    suitors=8,
+    near_depth=2,
+    runs=3,
+    finishes=True,
 )

@@ -8,11 +8,14 @@ from rapier_dsl.learners.rapier.search import Search
 from rapier_dsl.text.arrays import Ints, Spans, ranges
 from rapier_dsl.text.tagset import TAGS
 
-# The tags seen in a rule's answers are taken to be all that there are, given this many answers for each.
-ANSWERS_A_TAG = 3
-
 
 def best_of(search: Search, entries: list[Entry]) -> list[Entry]:
+    """Rules without context also compete among themselves, since they know a filler wherever it stands."""
+    bare = [entry for entry in entries if not (entry.draft.before or entry.draft.after)]
+    return list(dict.fromkeys(_useful(search, entries) + _useful(search, bare)))
+
+
+def _useful(search: Search, entries: list[Entry]) -> list[Entry]:
     """In order of value, each rule that adds more answers than errors to those before it."""
     chosen = []
     covered: set[int] = set()
@@ -42,8 +45,7 @@ def tightened(search: Search, entry: Entry, tags: Ints) -> Entry:
             fewer = _with(draft, index, element._replace(tags=needed - {tag}))
             if len(needed) > 1 and len(search.judged(fewer).right) == len(right):
                 needed -= {tag}
-        if ANSWERS_A_TAG * len(needed) <= search.labels.count(right):
-            draft = _with(draft, index, element._replace(tags=needed))
+        draft = _with(draft, index, element._replace(tags=needed))
     return entry._replace(draft=draft)
 
 
