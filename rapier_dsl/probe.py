@@ -6,13 +6,15 @@ import numpy as np
 
 from rapier_dsl.compiler.assembly import CompiledRule
 from rapier_dsl.compiler.compilation import Compilation
+from rapier_dsl.engine.adjustments import Proposed
 from rapier_dsl.engine.bindings import Context, keeping
+from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.patterns import Pattern
 from rapier_dsl.engine.records import Lists, ProposedRecords
-from rapier_dsl.engine.rules import Blame, Proposed
+from rapier_dsl.engine.rules import Blame
 from rapier_dsl.engine.spantests import SpanTest
 from rapier_dsl.engine.tables import ABSENT, Table
-from rapier_dsl.engine.view import SpanIndex, Views
+from rapier_dsl.engine.view import Views
 from rapier_dsl.syntax import nodes
 from rapier_dsl.text.arrays import NO_SPANS, Ints, Mask, Positions, Spans
 from rapier_dsl.text.tokens import Tokens

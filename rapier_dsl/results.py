@@ -10,6 +10,7 @@ from attrs import Factory, define, field
 
 from rapier_dsl.engine.interpreter import Outcome, RecordProposals
 from rapier_dsl.engine.program import Program
+from rapier_dsl.engine.rules import WEIGHT_OF_ONE
 from rapier_dsl.engine.selection import record_fields
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.formats.corrections import checksum
@@ -100,7 +101,7 @@ def results(program: Program, outcome: Outcome) -> list[Result]:
         for document, record in _records(program, outcome, name, proposals):
             found[document].records.append(record)
     for name in sorted(outcome.categories):
-        for document in outcome.categories[name].standing().nonzero()[0].tolist():
+        for document in outcome.categories[name].standing_rows().tolist():
             found[document].categories.append(name)
     for result in found:
         result.spans.sort(key=_TEXT_ORDER)
@@ -115,7 +116,7 @@ _Evidence = tuple[tuple[str, ...], float | None]
 def _evidence(tally: Tally, rows: Ints) -> list[_Evidence]:
     """Each row's rules and, unless it is certain, its score."""
     scored = zip(tally.origins(rows), tally.certain[rows].tolist(), tally.score[rows].tolist(), strict=True)
-    return [(rules, None if certain else score / 1000) for rules, certain, score in scored]
+    return [(rules, None if certain else score / WEIGHT_OF_ONE) for rules, certain, score in scored]
 
 
 def _spans(

@@ -1,5 +1,6 @@
 """What became of every proposal, and why: the material of explanations and of counts a rule."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Literal
 
@@ -8,7 +9,7 @@ from attrs import frozen
 
 from rapier_dsl.engine.interpreter import Outcome
 from rapier_dsl.engine.program import Program
-from rapier_dsl.engine.rules import Heading
+from rapier_dsl.engine.rules import WEIGHT_OF_ONE, Heading
 from rapier_dsl.engine.selection import record_fields
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.results import Result, results
@@ -76,10 +77,11 @@ class Trace:
         outcome, found = self.outcome, []
         own = outcome.slots[slot].spans
         for other in outcome.slots if self.program.select == "exclusive" else [slot]:
-            rows = outcome.distinct[other]
-            starts, ends = outcome.slots[other].spans.take(rows)
-            overlap = (starts < own.ends[row]) & (ends > own.starts[row])
-            found += [self._slot_span(other, rival) for rival in rows[overlap]]
+            # These spans are sorted and disjoint, so both their edges rise.
+            rows, (starts, ends) = outcome.distinct[other], outcome.slots[other].spans
+            first = bisect_right(rows, own.starts[row], key=ends.item)
+            past = bisect_left(rows, own.ends[row], key=starts.item)
+            found += [self._slot_span(other, rival) for rival in rows[first:past]]
         return tuple(found)
 
     def _records(self, document: int) -> Iterator[Proposal]:
@@ -109,6 +111,6 @@ class Trace:
 def _verdicts(tally: Tally, rows: Ints) -> Iterator[tuple[int, float, bool, tuple[Heading, ...], Fate]]:
     """Each row as step 1 leaves it."""
     for row, rules in zip(rows.tolist(), tally.rules(rows), strict=True):
-        score, certain = int(tally.score[row]) / 1000, bool(tally.certain[row])
+        score, certain = int(tally.score[row]) / WEIGHT_OF_ONE, bool(tally.certain[row])
         fate: Fate = "rejected" if tally.rejected[row] else "taken" if certain or score > 0 else "too low"
         yield row, score, certain, rules, fate

@@ -8,9 +8,10 @@ from rapier_dsl.compiler.bodies import ADJUSTING, OPEN_GAP_REMEDY, Body, BodyCom
 from rapier_dsl.compiler.loader import File, Located
 from rapier_dsl.compiler.lowering import Lowering
 from rapier_dsl.compiler.template import declare_slots
+from rapier_dsl.engine.adjustments import Adjustment
 from rapier_dsl.engine.program import Program, RecordType
 from rapier_dsl.engine.records import RecordAdjustment, Recording
-from rapier_dsl.engine.rules import Adjustment, Classification, Extraction, Heading
+from rapier_dsl.engine.rules import WEIGHT_OF_ONE, Classification, Extraction, Heading
 from rapier_dsl.engine.scopes import DIVISIONS
 from rapier_dsl.errors import did_you_mean
 from rapier_dsl.syntax import nodes
@@ -67,7 +68,7 @@ class Assembler:
         if body is None or failures != self._lowering.failures:
             self._all_proposers_known &= node.kind in ADJUSTING
             return None
-        weight = None if node.weight is None else int(node.weight * 1000)
+        weight = None if node.weight is None else int(node.weight * WEIGHT_OF_ONE)
         origin = f"{file.title}:{node.place.line}" if node.place else file.title
         return CompiledRule(node, Heading(node.kind, weight, scope, number, origin), body)
 
@@ -190,9 +191,8 @@ class Assembler:
         categories = self._program.categories
         needs: dict[str, dict[str, nodes.Category]] = {name: {} for name in categories}
         for rule in rules:
-            is_about_category = rule.node.kind in ("classify", *ADJUSTING) and not (
-                rule.node.kind in ADJUSTING and rule.tested
-            )
+            kind = rule.node.kind
+            is_about_category = kind == "classify" or (kind in ADJUSTING and not rule.tested)
             for asked in rule.body.categories:
                 if asked.name not in categories and self._all_proposers_known:
                     remedy = (

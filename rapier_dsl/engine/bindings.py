@@ -160,10 +160,11 @@ def _chained(
         groups.pop()
     table: Table = {}
     for group in groups:
-        needed = {START, END} - ({START} - edges if group is groups[0] else set())
-        needed -= {END} - edges if group is groups[-1] else set()
+        # An edge between two groups is needed to join them.
+        inner = {START: group is not groups[0], END: group is not groups[-1]}
+        needed = edges.union(edge for edge, is_inner in inner.items() if is_inner)
         part = sequence(*pattern.parts[group[0] : group[-1] + 1])
-        onward = bindings(part, view, fronts[group[0]], fronts[group[-1] + 1], frozenset(needed))
+        onward = bindings(part, view, fronts[group[0]], fronts[group[-1] + 1], needed)
         if table:
             junction = table.pop(END)
             table = Pairing.between(onward.pop(START), junction, junction).joined(view, table, onward)

@@ -142,6 +142,7 @@ class Same(Link):
         known: dict[bytes, int] = {}
         edges = zip(spans.starts[longer].tolist(), spans.ends[longer].tolist(), strict=True)
         numbers[longer] = [known.setdefault(column[start:end].tobytes(), len(known)) for start, end in edges]
+        # Clear of the ids of single words, and of the bits that `pairing` gives to the unit.
         numbers[longer] += 1 << 31
         return numbers[: len(one)], numbers[len(one) :]
 

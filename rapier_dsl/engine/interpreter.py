@@ -6,9 +6,10 @@ import numpy as np
 from attrs import frozen
 
 from rapier_dsl.engine.program import Program, RecordType
+from rapier_dsl.engine.record_selection import distinct_records
 from rapier_dsl.engine.records import Lists, ProposedRecords
 from rapier_dsl.engine.rules import Classification, possible
-from rapier_dsl.engine.selection import best_of_each_document, distinct_records, without_overlaps
+from rapier_dsl.engine.selection import best_of_each_document, without_overlaps
 from rapier_dsl.engine.slots import SlotProposals, propose_spans
 from rapier_dsl.engine.tables import height, numbered, stacked, take
 from rapier_dsl.engine.tally import Tally
@@ -49,7 +50,7 @@ def interpret(program: Program, tokens: Tokens, select_all: bool = False, thorou
     if selecting:
         distinct = without_overlaps(program, slots)
     else:
-        distinct = {slot: proposals.tally.standing().nonzero()[0] for slot, proposals in slots.items()}
+        distinct = {slot: proposals.tally.standing_rows() for slot, proposals in slots.items()}
     taken = dict(distinct)
     for slot, rows in distinct.items():
         if selecting and (keep := program.slots[slot]):
@@ -86,16 +87,11 @@ def _propose_records(views: Views, kind: RecordType, selecting: bool) -> RecordP
         return None
     firsts, rows = numbered(list(table.values()))
     records, tally = ProposedRecords(take(table, firsts), lists), Tally(len(firsts))
-    for (rule, _), own_rows in zip(
-        found, np.split(rows, np.cumsum([height(own) for _, own in found])), strict=False
-    ):
+    for rule, own in found:
+        own_rows, rows = rows[: height(own)], rows[height(own) :]
         tally.add(rule.heading, own_rows)
     for adjustment in possible(kind.adjustments, views):
         with adjustment.blamed:
             tally.add(adjustment.heading, adjustment.rows(views, records))
-    rivals = (
-        distinct_records(records, tally)
-        if selecting
-        else dict.fromkeys(tally.standing().nonzero()[0].tolist())
-    )
+    rivals = distinct_records(records, tally) if selecting else dict.fromkeys(tally.standing_rows().tolist())
     return RecordProposals(records, tally, rivals)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rapier_dsl.engine.indexes import Ranks
 from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
-from rapier_dsl.engine.view import SMALL_VIEW, Ranks, View
+from rapier_dsl.engine.view import SMALL_VIEW, View
 from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions, Spans, ranges
 from rapier_dsl.text.checks import Check
 from rapier_dsl.text.tokens import Tokens

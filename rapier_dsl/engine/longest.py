@@ -15,6 +15,10 @@ from rapier_dsl.engine.patterns import Sequence
 from rapier_dsl.engine.view import TooManyMatches, View
 from rapier_dsl.text.arrays import Mask, Spans
 
+# No more spans than these are simply listed.
+_SPANS_A_START = 16
+_FEW_SPANS = 1024
+
 
 class Source(NamedTuple):
     """Proposals of one rule for one slot, with the rank that breaks ties between equal spans."""
@@ -26,10 +30,11 @@ class Source(NamedTuple):
 
 def listed_if_few(view: View, context: Context) -> Context | Spans:
     """The context's spans, unless they far outnumber their starts."""
-    if context.filler.most is not None and context.filler.most - context.filler.least < 16:
+    least, most = context.filler.least, context.filler.most
+    if most is not None and most - least < _SPANS_A_START:
         return context.spans(view)
     try:
-        with view.limited(16 * len(context.starts) + 1024):
+        with view.limited(_SPANS_A_START * len(context.starts) + _FEW_SPANS):
             return context.spans(view)
     except TooManyMatches:
         return context
@@ -55,6 +60,8 @@ def _within(view: View, context: Context, firsts: Mask, lasts: Mask) -> Context:
 
 
 class _Search:
+    """Takes spans longest first. `opens` and `closes` mark the first and last tokens of those taken."""
+
     def __init__(self, size: int) -> None:
         self.free = np.ones(size, np.bool_)
         self.opens, self.closes = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
@@ -87,6 +94,7 @@ class _Search:
                 self.opens[start] = self.closes[last] = True
 
     def _split(self, source: Source, expected: tuple[int, int]) -> None:
+        """Offer again what is left of a context: whole if its best has got worse, or else in parts."""
         view, context, rank = source
         assert isinstance(context, Context)
         filler, starts, ends = _within(view, context, self.free, self.free)

@@ -7,9 +7,10 @@ from itertools import count
 
 import numpy as np
 
+from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.items import Item, Run
 from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, Trail, branch, choice, compose, merged, within
-from rapier_dsl.engine.view import SpanIndex, TooManyMatches, View
+from rapier_dsl.engine.view import TooManyMatches, View
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans
 
 # Up to this many rounds, listing a span again costs less than remembering it.

@@ -11,7 +11,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rapier_dsl.engine.view import SpanIndex, TooManyMatches, View
+from rapier_dsl.engine.indexes import SpanIndex
+from rapier_dsl.engine.view import TooManyMatches, View
 from rapier_dsl.text.arrays import NO_SPANS, NOWHERE, Positions, Spans, distinct
 
 Sign = Literal[1, -1]
@@ -20,6 +21,7 @@ Trail = dict[Any, Any] | None
 # A slot or a label. Integers name the engine's own columns.
 Name = str | int
 
+# Up to this many starts or ends, a search from each is bearable.
 _FEW_EDGES = 3000
 
 
@@ -149,6 +151,7 @@ class Sequence(Pattern):
         self.phrase = max(_phrases(parts), key=len, default="")
         ranked = sorted(range(len(parts)), key=lambda index: parts[index].share)
         self.share = parts[ranked[0]].share if parts else 1.0
+        # Matching starts from the rarest of these parts, which only the batch can tell.
         self._anchors = [index for index in ranked if parts[index].words][:4] or ranked[:1]
 
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
@@ -198,6 +201,7 @@ class Sequence(Pattern):
             if varies:
                 found = compose(view, found, SpanIndex(onward))
             else:
+                # All parts so far have one width, so each start lies the same way back.
                 found = Spans(onward.starts - (fronts[index][0] - fronts[0][0]), onward.ends)
             varies = True
         return found

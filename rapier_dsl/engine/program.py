@@ -1,12 +1,13 @@
 """A compiled program: its rules, grouped by what they bear on, and how answers are selected."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from attrs import Factory, define
 
+from rapier_dsl.engine.adjustments import Adjustment
 from rapier_dsl.engine.records import RecordAdjustment, Recording
-from rapier_dsl.engine.rules import Adjustment, Classification, Extraction
+from rapier_dsl.engine.rules import Classification, Extraction
 
 # From a span's text to its value, or to the reason why it has none.
 ValueReader = Callable[[str], tuple[Any, str | None]]
@@ -34,3 +35,7 @@ class Program:
     select: Literal["exclusive", "all"] | None = None
     # The zones that it expects documents to bring.
     zones: frozenset[str] = frozenset()
+
+    def rivalries(self, slots: Iterable[str]) -> list[list[str]]:
+        """These slots, in groups whose spans may not overlap."""
+        return [list(slots)] if self.select == "exclusive" else [[slot] for slot in slots]

@@ -13,9 +13,10 @@ from attrs import evolve
 
 from rapier_dsl.engine.bindings import bindings, keeping
 from rapier_dsl.engine.conditions import Condition, Extent, InCategory, Link, Match
+from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.patterns import Name
 from rapier_dsl.engine.tables import ABSENT, UNIT, Pairing, Table, empty_table, height, narrowed, take
-from rapier_dsl.engine.view import SpanIndex, View
+from rapier_dsl.engine.view import View
 from rapier_dsl.text.arrays import Mask, Spans, distinct
 
 

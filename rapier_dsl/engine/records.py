@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
+from attrs import evolve
 
-from rapier_dsl.engine.conditions import Condition
-from rapier_dsl.engine.patterns import Name
+from rapier_dsl.engine.adjustments import Adjustment, Proposed
+from rapier_dsl.engine.conditions import Condition, Match
+from rapier_dsl.engine.patterns import Bind, Name
 from rapier_dsl.engine.query import Query
-from rapier_dsl.engine.rules import Adjustment, Heading, Proposed, Rule, with_extents
+from rapier_dsl.engine.rules import Heading, Rule
 from rapier_dsl.engine.tables import ABSENT, ROW, UNIT, Pairing, Table, height, take, without_repeats
 from rapier_dsl.engine.view import View, Views
 from rapier_dsl.text.arrays import Ints, Spans, distinct
@@ -52,7 +54,7 @@ class Recording(Rule):
         super().__init__(heading, conditions)
         self.fields = fields
         self._single = [field for field in fields if field not in repeated]
-        marked, self._extents = with_extents(conditions, repeated)
+        marked, self._extents = _with_extents(conditions, repeated)
         self._whole = Query(marked, [*self._single, *self._extents])
         self._parts = {field: Query(marked, [*self._single, *self._extents, field]) for field in repeated}
 
@@ -72,6 +74,17 @@ class Recording(Rule):
             table[field] = np.array(cells, np.intp)
         captured = np.logical_or.reduce([column != ABSENT for column in table.values()])
         return without_repeats(take(table, captured))
+
+
+def _with_extents(conditions: list[Condition], names: frozenset[str]) -> tuple[list[Condition], list[Name]]:
+    """The conditions, with the whole match of each pattern that binds one of the names bound to a number."""
+    marked = list(conditions)
+    extents: list[Name] = []
+    for number, condition in enumerate(conditions):
+        if isinstance(condition, Match) and not condition.negated and condition.names & names:
+            marked[number] = evolve(condition, pattern=Bind(number, condition.pattern))
+            extents.append(number)
+    return marked, extents
 
 
 def _rows(table: Table, names: list[Name]) -> Iterable[tuple[int, ...]]:

@@ -4,10 +4,11 @@ A few rules match such a pattern only where they need it. Once several have aske
 matches in the batch is cheaper.
 """
 
+from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.patterns import Pattern, Sign, Trail
 from rapier_dsl.engine.stretches import Listed
 from rapier_dsl.engine.until import opens_with_line_end
-from rapier_dsl.engine.view import SpanIndex, TooManyMatches, View
+from rapier_dsl.engine.view import TooManyMatches, View
 from rapier_dsl.text.arrays import NO_SPANS, Positions, Spans, distinct
 
 SIZE_WORTH_REMEMBERING = 12

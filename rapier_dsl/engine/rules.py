@@ -1,27 +1,28 @@
-"""Compiled rules: each kind's way of finding what it proposes, or what it acts on."""
+"""What all compiled rules share, and those that propose spans or bear on a category."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rapier_dsl.engine.bindings import Context, contexts
 from rapier_dsl.engine.conditions import Condition, Match
-from rapier_dsl.engine.patterns import Bind, Name, merged, parts_of, sequence
+from rapier_dsl.engine.patterns import merged
 from rapier_dsl.engine.query import Query
-from rapier_dsl.engine.spantests import Given, SpanTest
 from rapier_dsl.engine.tables import ABSENT, UNIT
-from rapier_dsl.engine.view import Scope, SpanIndex, TooManyMatches, View, Views
+from rapier_dsl.engine.view import Scope, TooManyMatches, Views
 from rapier_dsl.errors import LimitError
-from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Spans, among, distinct
+from rapier_dsl.text.arrays import Ints, Spans, distinct
 
 R = TypeVar("R", bound="Rule")
+
+# Weights and scores are whole thousandths, so that sums are exact.
+WEIGHT_OF_ONE = 1000
 
 
 @frozen
 class Heading:
-    """What stands before a rule's colon, and where. A weight is in thousandths, so that sums are exact."""
+    """What stands before a rule's colon, and where. `number` is its place among the rules."""
 
     kind: str
     weight: int | None
@@ -105,108 +106,3 @@ class Classification(Rule):
     def documents(self, views: Views) -> Ints:
         view = views[self.scope]
         return distinct(view.unit_documents[self._query.solve(view, views.categories)[UNIT]])
-
-
-class Proposed:
-    """The sorted spans proposed for a slot or a record's field, as each view sees them."""
-
-    def __init__(self, spans: Spans) -> None:
-        self.spans = spans
-        self._seen: dict[View, tuple[Ints | None, SpanIndex]] = {}
-
-    def seen_in(self, view: View) -> tuple[Ints | None, SpanIndex]:
-        if view not in self._seen:
-            rows, spans = view.project(self.spans)
-            self._seen[view] = rows, SpanIndex(spans)
-        return self._seen[view]
-
-
-class _Filter(NamedTuple):
-    test: SpanTest
-    negated: bool
-
-
-class Adjustment(Rule):
-    """A `weigh` or `reject`, as it bears on one slot. `supplied` are all the slots that it names."""
-
-    def __init__(
-        self, heading: Heading, conditions: list[Condition], slot: str, supplied: frozenset[str], bare: bool
-    ) -> None:
-        super().__init__(heading, conditions)
-        self.slot, self.supplied, self.bare = slot, supplied, bare
-        # A condition on this slot alone is a filter of proposals. Only the others need a join.
-        self._filters: list[_Filter] = []
-        others: list[Condition] = []
-        for condition in conditions:
-            if isinstance(condition, Match) and (test := _span_test(condition, slot)):
-                self._filters.append(_Filter(test, condition.negated))
-            else:
-                others.append(condition)
-        self._filters.sort(key=lambda each: each.negated)
-        self._joins = any(slot in condition.names for condition in others)
-        if self._joins:
-            others = with_proposals(others, [slot])
-        outputs = [slot] if self._joins else []
-        self._query = Query(with_proposals(others, supplied - {slot}), outputs, supplied) if others else None
-        # Whether it judges each proposal without regard to any other.
-        self.is_filter = not any(condition.names & supplied for condition in others)
-
-    def rows(self, views: Views, proposed: dict[str, Proposed]) -> Ints:
-        """Which of the slot's proposals it matches."""
-        view = views[self.scope]
-        own_rows, index = proposed[self.slot].seen_in(view)
-        rows = None
-        for test, negated in self._filters:
-            passed = test.rows(view, index, rows)
-            rows = _without(index.spans.size, rows, passed) if negated else passed
-            if not len(rows):
-                return NOWHERE
-        if rows is None:
-            rows = np.arange(index.spans.size)
-        if self._query is not None:
-            rows = rows[self._joined(views, proposed, index.spans.take(rows), self._query)]
-        return rows if own_rows is None else distinct(own_rows[rows])
-
-    def _joined(self, views: Views, proposed: dict[str, Proposed], spans: Spans, query: Query) -> Mask:
-        view = views[self.scope]
-        view.given = {slot: proposed[slot].seen_in(view)[1] for slot in self.supplied}
-        table = query.solve(view, views.categories)
-        if self._joins:
-            return among(spans.keys(), distinct(table[self.slot]))
-        return among(view.unit[spans.starts], distinct(table[UNIT]))
-
-
-def _without(size: int, rows: Ints | None, unwanted: Ints) -> Ints:
-    wanted = np.ones(size, np.bool_)
-    wanted[unwanted] = False
-    return wanted.nonzero()[0] if rows is None else rows[wanted[rows]]
-
-
-def _span_test(match: Match, slot: str) -> SpanTest | None:
-    parts = parts_of(match.pattern)
-    named = [index for index, part in enumerate(parts) if part.names]
-    if match.names != {slot} or len(named) != 1:
-        return None
-    capture = parts[named[0]]
-    if not (isinstance(capture, Bind) and isinstance(capture.body, Given)):
-        return None
-    return SpanTest(capture.body.inside, sequence(*parts[: named[0]]), sequence(*parts[named[0] + 1 :]))
-
-
-def with_proposals(conditions: list[Condition], slots: Iterable[str]) -> list[Condition]:
-    """The conditions, and `<slot>` for each of the slots that no pattern among them captures."""
-    captured = {
-        slot for c in conditions if isinstance(c, Match) and not c.negated for slot in c.pattern.givens
-    }
-    return [*conditions, *(Match(Bind(slot, Given(slot))) for slot in sorted(slots) if slot not in captured)]
-
-
-def with_extents(conditions: list[Condition], names: frozenset[str]) -> tuple[list[Condition], list[Name]]:
-    """The conditions, with the whole match of each pattern that binds one of the names bound to a number."""
-    marked = list(conditions)
-    extents: list[Name] = []
-    for number, condition in enumerate(conditions):
-        if isinstance(condition, Match) and not condition.negated and condition.names & names:
-            marked[number] = evolve(condition, pattern=Bind(number, condition.pattern))
-            extents.append(number)
-    return marked, extents

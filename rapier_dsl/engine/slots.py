@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rapier_dsl.engine.adjustments import Adjustment, Proposed
 from rapier_dsl.engine.bindings import Context
 from rapier_dsl.engine.longest import Source, listed_if_few, thinned
 from rapier_dsl.engine.patterns import merged
 from rapier_dsl.engine.program import Program
-from rapier_dsl.engine.rules import Adjustment, Extraction, Proposed, possible
+from rapier_dsl.engine.rules import Extraction, possible
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.engine.view import Views
 from rapier_dsl.text.arrays import NO_SPANS, Ints, Spans
@@ -37,9 +38,8 @@ def propose_spans(
                 if parts := rule.find(views, slot):
                     found[slot].append(_Found(rule, slot, parts))
     if selecting and found:
-        exclusive = program.select == "exclusive"
-        for rivals in [[each for slot in found.values() for each in slot]] if exclusive else found.values():
-            _thin(program, views, rivals)
+        for rivals in program.rivalries(found):
+            _thin(program, views, [each for slot in rivals for each in found[slot]])
     slots = {slot: _pooled(views, each) for slot, each in found.items()}
     proposed = {slot: Proposed(slots[slot].spans if slot in slots else NO_SPANS) for slot in program.adjusted}
     for slot, proposals in slots.items():
@@ -80,7 +80,8 @@ def _pooled(views: Views, found: list[_Found]) -> SlotProposals:
     keys = merged(own_keys)
     tally = Tally(len(keys))
     for (rule, _, _), own in zip(found, own_keys, strict=True):
-        tally.add(rule.heading, np.arange(len(own)) if len(own) == len(keys) else keys.searchsorted(own))
+        rows = np.arange(len(own)) if len(own) == len(keys) else keys.searchsorted(own)
+        tally.add(rule.heading, rows)
     return SlotProposals(Spans.from_keys(keys), tally)
 
 
@@ -101,7 +102,7 @@ def _adjust(
         with rule.blamed:
             rows = rule.rows(views, proposed)
         tally.add(rule.heading, _inside_any(spans, rows) if rule.bare and len(rows) else rows)
-    if penalties and len(standing := tally.standing().nonzero()[0]):
+    if penalties and len(standing := tally.standing_rows()):
         hopeful = {penalties[0].slot: Proposed(spans.take(standing))}
         for rule in penalties:
             with rule.blamed:
@@ -109,6 +110,7 @@ def _adjust(
 
 
 def _inside_any(spans: Spans, rows: Ints) -> Ints:
+    """The rows of the sorted spans that lie inside one of these rows, themselves included."""
     outer = spans.take(np.sort(rows))
     furthest = np.concatenate(([0], np.maximum.accumulate(outer.ends)))
     return np.flatnonzero(furthest[outer.starts.searchsorted(spans.starts, "right")] >= spans.ends)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rapier_dsl.engine.indexes import Ranks, SpanIndex
 from rapier_dsl.engine.items import ANY, Item, Look, Run
 from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, parts_of, sequence
 from rapier_dsl.engine.remembered import Remembered
 from rapier_dsl.engine.stretches import Listed, Members
-from rapier_dsl.engine.view import Ranks, SpanIndex, View
+from rapier_dsl.engine.view import View
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among, distinct
 
 # A look that holds at fewer places than one for this many spans is found first, and its spans from it.

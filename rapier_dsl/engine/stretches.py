@@ -4,14 +4,10 @@ from abc import abstractmethod
 
 import numpy as np
 
+from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.items import Constraint, Item, Look
-from rapier_dsl.engine.patterns import (
-    Pattern,
-    Sign,
-    Trail,
-    merged,
-)
-from rapier_dsl.engine.view import SpanIndex, View
+from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
+from rapier_dsl.engine.view import View
 from rapier_dsl.text.arrays import Positions, Spans, distinct, ranges
 from rapier_dsl.text.checks import KEYS
 from rapier_dsl.text.expressions import Expression
@@ -112,6 +108,7 @@ class Matching(Listed):
     def arriving(self, view: View, ends: Positions) -> Spans:
         if self in view.cache:
             return super().arriving(view, ends)
+        # A match lies within a line, so only the openings between an end and its line's start are tried.
         openings = self.openings(view)
         lines = merged([LINE_START.openings(view), view.firsts[:-1]])
         lows = openings.searchsorted(lines[np.maximum(lines.searchsorted(ends) - 1, 0)])

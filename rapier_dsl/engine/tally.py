@@ -36,6 +36,9 @@ class Tally:
     def standing(self) -> Mask:
         return (self.certain | (self.score > 0)) & ~self.rejected
 
+    def standing_rows(self) -> Ints:
+        return self.standing().nonzero()[0]
+
     def first_rules(self, rows: Ints) -> Ints:
         """The number of the earliest rule that proposed each row."""
         numbers = np.zeros(self.size, np.intp)

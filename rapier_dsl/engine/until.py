@@ -2,16 +2,7 @@
 
 from rapier_dsl.engine.items import Look, Run
 from rapier_dsl.engine.loops import Loop, repeat
-from rapier_dsl.engine.patterns import (
-    EMPTY,
-    NEVER,
-    Choice,
-    Pattern,
-    Sequence,
-    choice,
-    merged,
-    sequence,
-)
+from rapier_dsl.engine.patterns import EMPTY, NEVER, Choice, Pattern, Sequence, choice, merged, sequence
 from rapier_dsl.engine.stretches import LINE_END, Stretch
 from rapier_dsl.engine.view import View
 from rapier_dsl.text.arrays import Mask, Positions, Spans, ranges

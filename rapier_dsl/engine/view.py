@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, among, ranges
 from rapier_dsl.text.tokens import Tokens
 
@@ -22,7 +23,7 @@ SMALL_VIEW = 2000
 
 
 class TooManyMatches(Exception):
-    """The interpreter turns this into an error that names the rule and the document."""
+    """`Blame` turns this into an error that names the rule, unless there is another way to match."""
 
     def __init__(self, amount: int, limit: int) -> None:
         super().__init__(f"needs {amount:,} or more partial matches, and the limit is {limit:,}")
@@ -31,53 +32,6 @@ class TooManyMatches(Exception):
 class Scope(Protocol):
     def instances(self, tokens: Tokens) -> Spans:
         """Sorted by start. They may overlap."""
-
-
-class Ranks:
-    """Sorted positions, perhaps repeated, and how many of them lie before any position."""
-
-    def __init__(self, positions: Ints) -> None:
-        self._positions = positions
-        self._table: Ints | None = None
-        self._asked = 0
-
-    def before(self, at: Ints) -> Ints:
-        if self._table is None:
-            # Once binary searches have cost as much as a table would, build the table.
-            self._asked += len(at)
-            if not len(self._positions) or self._asked * 8 < self._positions[-1] + SMALL_VIEW:
-                return self._positions.searchsorted(at)
-            self._table = np.bincount(self._positions + 1).cumsum()
-        return self._table.take(at, mode="clip")
-
-    def holding(self, at: Ints) -> tuple[Ints, Ints]:
-        """For each position, the first row that holds it and how many do."""
-        lows = self.before(at)
-        return lows, self.before(at + 1) - lows
-
-
-class SpanIndex:
-    """Spans sorted by key, found by either edge."""
-
-    def __init__(self, spans: Spans) -> None:
-        self.spans = spans
-        self.by_start = Ranks(spans.starts)
-
-    @cached_property
-    def lengths(self) -> Ints:
-        return self.spans.ends - self.spans.starts
-
-    @cached_property
-    def _by_end(self) -> tuple[Ints, Ranks]:
-        order = self.spans.ends.argsort(kind="stable")
-        return order, Ranks(self.spans.ends[order])
-
-    def starting(self, at: Positions) -> Ints:
-        return ranges(*self.by_start.holding(at))
-
-    def ending(self, at: Positions) -> Ints:
-        order, ends = self._by_end
-        return order[ranges(*ends.holding(at))]
 
 
 class View:
