@@ -33,11 +33,16 @@ LEAVES = [
 REPEATS = ["?", "?", "*", "+", "+", "{2}", "{1,2}", "{0,2}", "{2,}", "{1,20}"]
 SCOPES = [*[""] * 7, " in line", " in sentence", " in paragraph", " in part", " in brought", " in document"]
 WEIGHTS = ["+1", "+1", "+2.5", "-1", "-0.5", "+0.001", "-2.5"]
+# For crowded programs: patterns that match often, and conditions that propose much.
+COMMON = ['"a"', '"a"', '"b"', "_", "_", "phrase", "[word: a | b, is: lower]", '("a" | _ "b"){1,2}']
+LOOKS = ['not_after("a")', 'not_before("a" _)', 'after(_ "a")', "^", "$"]
+FILLERS = ["_", "_{1,2}", "_{1,5}", "[is: letters]+", "_ _", '"a" _?', '"b"', '"cat"']
+LAYOUTS = ["{x} _? {y}", "{x} _? {y}", "{y} ({x}){{1,2}}", '{x} ("a" {y})?', "{x}, {y}, next(x, -2, 2, y)"]
 
 
-def document(random):
+def document(random, lengths=range(11)):
     gaps = [" "] * 12 + ["\n", "\n", "\n\n", ""]
-    text = "".join(random.choice(WORDS) + random.choice(gaps) for _ in range(random.randrange(11)))
+    text = "".join(random.choice(WORDS) + random.choice(gaps) for _ in range(random.choice(lengths)))
     edges = [sorted(random.choices(range(len(text) + 1), k=2)) for _ in range(random.randrange(3))]
     return Document(text, zones=[Span("brought", start, end) for start, end in edges])
 
@@ -140,6 +145,7 @@ class Writer:
         conditions = [self.around(pattern) for pattern in self.pick(forms)]
         labelled = ["<x: _* _@f>", "_@g", self.link("f", "g")]
         others = [[f"not {self.around(x)}"], labelled, [f'{x} "a" | "b" {x}'], ["_@f", "fragment(f, f, x)"]]
+        others += [[f'{x} "a" | "b" {y}'], [f"{x} ({y})?"], [f"<x: _* {y} _*>"], [f'{x} ("a"@f)?, "b" _@f']]
         return self.pick([conditions] * 12 + others)
 
     def rule(self, kind, name, conditions):
@@ -174,6 +180,32 @@ class Writer:
         ]
 
 
+class CrowdWriter(Writer):
+    """Writes rules that match so often that weights, rejections and rivals decide the answers."""
+
+    def plain(self, depth=2, leaves=LEAVES, tests=TESTS):
+        if self.random.random() < 0.3:
+            return super().plain(min(depth, 1), leaves, tests)
+        return self.pick(COMMON)
+
+    def around(self, core):
+        before, after = (self.pick(["", "", "", "", self.plain(1), self.pick(LOOKS)]) for _ in range(2))
+        return f"{before} {core} {after}"
+
+    def capture(self, slot):
+        return f"<{slot}: {self.pick(FILLERS)}>"
+
+    def proposer(self, name):
+        x, y = self.capture("x"), self.capture("y")
+        if name:
+            return self.rule("record", name, [self.pick(LAYOUTS).format(x=x, y=y)])
+        return self.rule("extract", "", [self.around(self.pick([x, x, y]))])
+
+    def adjustment(self, name):
+        extras = self.extras(["x"], [], ["x"]) if self.random.random() < 0.2 else []
+        return self.rule(self.pick(["weigh"] * 6 + ["reject"]), name, self.testing() + extras)
+
+
 def compiles(lines):
     try:
         rapier_dsl.compile("\n".join(lines))
@@ -182,16 +214,36 @@ def compiles(lines):
     return True
 
 
-def program(random):
-    """Source that compiles: a rule that the checks refuse is drawn again."""
-    writer = Writer(random)
+def valid_definitions(writer):
     while not compiles(lines := writer.definitions()):
         pass
+    return lines
+
+
+def add_rule(lines, draw, *arguments):
+    """A rule that the checks refuse is drawn again."""
+    drawn = (draw(*arguments) for _ in range(6))
+    lines.append(next((rule for rule in drawn if compiles([*lines, rule])), ""))
+
+
+def crowded_program(random):
+    """Source with many overlapping proposals, of slots or of records, and several rules that act on them."""
+    writer, name = CrowdWriter(random), random.choice(["", "", "r"])
+    lines = valid_definitions(Writer(random))
+    lines += [writer.proposer(name) for _ in range(random.randint(1, 2) if name else random.randint(2, 4))]
+    for _ in range(random.choice([0, 2, 4, 4])):
+        add_rule(lines, writer.adjustment, name)
+    return "\n".join(lines)
+
+
+def program(random):
+    """Source that compiles, and may use any construct."""
+    writer = Writer(random)
+    lines = valid_definitions(writer)
     proposing = random.choices(["classify", "extract", "extract", "extract", "record", "record"], k=3)
     for kind in sorted(proposing[: random.randint(1, 3)]) + random.choices(
         ["weigh", "weigh", "reject"], k=random.randint(0, 2)
     ):
         categories = sorted({line.split()[1][:2] for line in lines if line.startswith("classify")})
-        drawn = (writer.any_rule(kind, categories) for _ in range(6))
-        lines.append(next((rule for rule in drawn if compiles([*lines, rule])), ""))
+        add_rule(lines, writer.any_rule, kind, categories)
     return "\n".join(lines)

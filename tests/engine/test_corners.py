@@ -18,6 +18,21 @@ def test_a_rule_on_two_slots_acts_though_one_has_no_proposals():
     assert rules("no a").slots == {"x": ["a"]}
 
 
+def test_two_absent_places_are_not_the_same_place():
+    rules = rapier_dsl.compile('extract: <x: "a"> ("b"@p)?, ("b"@p)? "c"')
+    assert [rules(text).slots for text in ("a c", "a b c")] == [{}, {"x": ["a"]}]
+
+
+def test_the_fields_that_a_rule_names_lie_in_one_instance_of_its_scope():
+    rules = rapier_dsl.compile('record r: <x: "a"> <y: "b">\nreject r in line: <x>, <y>')
+    assert [len(rules(text).records) for text in ("a b", "a\nb")] == [0, 1]
+
+
+def test_a_span_that_only_shares_its_edges_with_proposals_is_not_one():
+    rules = rapier_dsl.compile('extract: <x: "a b">\nextract: <y: "b">\nreject: <x: _* <y> _*>')
+    assert [(span.label, span.start) for span in rules("a b b a b").spans] == [("y", 4)]
+
+
 def test_bounds_that_multiply_beyond_any_integer():
     rules = rapier_dsl.compile('extract: <x: "a" ((_{0,999999999}){0,999999999}){0,999999999}>')
     assert rules("a b").slots == {"x": ["a b"]}

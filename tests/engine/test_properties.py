@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rapier_dsl
-from rapier_dsl.engine import items, longest, loops, remembered, slots, spantests, view
+from rapier_dsl.engine import indexes, items, longest, loops, remembered, selection, slots, spantests, view
 from rapier_dsl.syntax import nodes
 from tests.engine import naive, programs
 
@@ -32,6 +32,8 @@ def as_on_large_input():
         (view, "SMALL_VIEW"),
         (items, "DENSE"),
         (spantests, "SPARSE"),
+        (selection, "_FEW_SPANS"),
+        (indexes, "_COST_OF_A_TABLE"),
         (loops, "_FEW_ROUNDS"),
         (loops, "_LONG_CHAIN"),
         (remembered, "SIZE_WORTH_REMEMBERING"),
@@ -43,14 +45,23 @@ def as_on_large_input():
     return stack
 
 
-@settings(max_examples=max(150, settings().max_examples))
-@given(randoms, st.booleans())
-def test_the_engine_agrees_with_the_naive_matcher(random, select_all):
-    rules, documents = drawn(random)
+def assert_agreement(rules, documents, select_all):
     expected = [naive.Answers(rules.tree, document, select_all).summary() for document in documents]
     assert answers(rules, documents, all=select_all) == expected
     with as_on_large_input():
         assert answers(rapier_dsl.compile(rules.source), documents, all=select_all) == expected
+
+
+@settings(max_examples=max(150, settings().max_examples))
+@given(randoms, st.booleans())
+def test_the_engine_agrees_with_the_naive_matcher(random, select_all):
+    assert_agreement(*drawn(random), select_all)
+
+
+@given(randoms, st.booleans())
+def test_they_agree_on_many_proposals_that_are_weighed_and_compete(random, select_all):
+    documents = [programs.document(random, range(6, 13)) for _ in range(3)]
+    assert_agreement(rapier_dsl.compile(programs.crowded_program(random)), documents, select_all)
 
 
 @given(randoms)
