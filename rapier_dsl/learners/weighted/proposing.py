@@ -29,6 +29,8 @@ GATE_COST = 0.0015
 FEW_PROPOSALS = 0.2
 # A gate that stops none of n fillers may still stop about this many of the next n.
 UNSEEN = 0.2
+# More so a learned list: a name seen only in another role is among the words that are never fillers.
+UNSEEN_BY_LIST = 1.0
 # A gate is idle if the proposals grow by less than this factor without it.
 IDLE = 1.1
 KEYS = ("is", "at", "tag", LIST)
@@ -110,7 +112,7 @@ def fit_proposer(
     stakes = np.zeros((spans.size, 2))
     stakes[: fillers.size, 0] = shares / shares.sum()
     stakes[fillers.size :, 1] = longest / SAMPLE
-    gates = islice(_best_gates(tests, stakes, worth, UNSEEN / shares.sum()), MOST_GATES)
+    gates = islice(_best_gates(tests, stakes, worth, shares.sum()), MOST_GATES)
     return _without_idle_gates(Proposer(longest, tuple(gates)), usable)
 
 
@@ -121,10 +123,13 @@ def _random_runs(tokens: Tokens, usable: Mask, longest: int, seed: int) -> Spans
     return Spans(starts, ends).take(ends < tokens.firsts[tokens.document[starts] + 1])
 
 
-def _best_gates(tests: SpanTests, stakes: Floats, worth: float, unseen: float) -> Iterator[Gate]:
+def _best_gates(tests: SpanTests, stakes: Floats, worth: float, fillers: float) -> Iterator[Gate]:
     """Greedily, while one pays. Arrays have a row for the tests as they stand, and one for them negated."""
     table = tests.table(np.arange(len(stakes))).tocsc()
-    sides = np.array([tests.meaning((test,))[0].side for test in range(table.shape[1])])
+    meanings = [tests.meaning((test,)) for test in range(table.shape[1])]
+    sides = np.array([place.side for place, _ in meanings])
+    keys = tests.cues.keys[[numbers[0] for _, numbers in meanings]]
+    unseen = np.where(keys == LIST, UNSEEN_BY_LIST, UNSEEN) / fillers
     allowed = np.stack([np.isin(sides, ("first", "last", "every")), sides != "every"])
     allowed &= np.stack([tests.leanings >= 0, tests.leanings <= 0])
     while (proposals := stakes[:, 1].sum()) > 0:

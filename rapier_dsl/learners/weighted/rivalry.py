@@ -45,11 +45,12 @@ def by_document(tokens: Tokens, fillers: Fillers, spans: Spans, offset: Floats) 
 def by_overlap(fillers: Fillers, spans: Spans, offset: Floats) -> Contests:
     """Each filler must beat the candidates that overlap it, and any other candidate stands alone.
 
-    A marked occurrence is wanted for itself. Of those that only spell a value, any one will do.
+    Every marked occurrence is wanted, and a filler's occurrences share its weight. Of those that only spell
+    a value, any one will do.
     """
     marks = np.bincount(fillers.filler)[fillers.filler]
     wanted = np.where(fillers.marked, fillers.count + np.arange(fillers.spans.size), fillers.filler)
-    weights = np.where(fillers.marked, marks**-0.5, 1)
+    weights = np.where(fillers.marked, 1 / marks, 1)
     occurrence = _occurrence(fillers.spans, spans)
     rival = np.where(occurrence == WRONG, _first_overlap(fillers.spans, spans), occurrence)
     alone = fillers.count + fillers.spans.size + np.arange(spans.size)

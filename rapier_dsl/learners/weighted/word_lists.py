@@ -27,7 +27,7 @@ SOMETIMES = 0.075
 SELDOM = 0.03
 # How many times likelier, or less likely, than the average word a listed one must be to have the role.
 LIFT = 3
-MOST_OUTSIDERS = 300
+MOST_OUTSIDERS = 600
 NEARBY = 4
 # A word seen beside one filler only was most likely there by chance.
 HABIT = 1
