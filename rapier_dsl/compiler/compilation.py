@@ -29,8 +29,9 @@ class Compilation:
         loader.load(module, self.main, path)
         self._is_complete = not self.diagnostics
         self.statements, self._paths = loader.statements, loader.paths
+        all_names_known = all(each.hides_no_name for each in self.diagnostics)
         self.names = Names(self.statements, self.diagnostics)
-        self.lowering = Lowering(self.names, self.diagnostics, self._is_complete)
+        self.lowering = Lowering(self.names, self.diagnostics, all_names_known)
         self.assembler = Assembler(self.lowering)
 
     @property

@@ -25,6 +25,8 @@ class Diagnostic:
     remedy: str = ""
     other: Place | None = None
     severity: Literal["error", "warning"] = "error"
+    # Whether it is about a statement that could not be read, but surely defines no name.
+    hides_no_name: bool = False
 
     def __str__(self) -> str:
         heading = f"{self.severity}: {_sentence(self.message)}"

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from rapier_dsl.syntax.comments import Written, commented
 from rapier_dsl.syntax.diagnostics import Diagnostic, RuleError, column, rule_error
-from rapier_dsl.syntax.keywords import STATEMENTS
+from rapier_dsl.syntax.keywords import RULE_KINDS, STATEMENTS
 from rapier_dsl.syntax.leaves import children, deeper_than
 from rapier_dsl.syntax.mistakes import explain, meant_keyword
 from rapier_dsl.syntax.nodes import Condition, Module, Node, Place, Source
@@ -18,6 +20,9 @@ MAX_ERRORS = 100
 # A word that opens a line and does not look like an entry of a list.
 _OPENING_WORD = re.compile(r"(?<=[\r\n])([^\S\r\n]*+)(\w++)(?![^\S\r\n]*[,|}\]>)])")
 _REST_OF_HEAD = re.compile(r"[\w .+-]*[:=]")
+# The statements that define no name, and the signs that one which does was swallowed by an error in them.
+_NAMELESS = (*RULE_KINDS, "test", "template", "select")
+_DEFINING = re.compile(r"\b(?:class|pattern|zone|use)\s")
 
 
 def parse(source: str, name: str = "<rules>") -> Module:
@@ -69,7 +74,8 @@ def _statements(source: Source, errors: list[Diagnostic]) -> Iterator[Written]:
         if isinstance(outcome, Written):
             yield outcome
         else:
-            errors.append(outcome)
+            is_nameless = first.text in _NAMELESS and not _DEFINING.search(source.text, first.start, stop)
+            errors.append(evolve(outcome, hides_no_name=is_nameless))
         first, _ = _first_token(source, stop, first.line + count_breaks(source.text, first.start, stop))
 
 

@@ -116,6 +116,23 @@ def test_syntax_errors_and_others_come_in_one_run_in_order():
     assert [error.place.line for error in caught.value.diagnostics] == [1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    ("broken", "lines"),
+    [
+        ('extract: <q: "a"', [1, 2]),
+        ('test "a" ->', [1, 2]),
+        ('class frim = "a" |', [2]),
+        ('clas frim = "a"', [2]),
+        ('extract: <q: "a" class frim = "a"', [2]),
+        ('use "missing.rule"', [2]),
+    ],
+)
+def test_an_unknown_name_is_hidden_only_by_a_statement_that_might_define_it(broken, lines):
+    with pytest.raises(rapier_dsl.RuleError) as caught:
+        rapier_dsl.compile(f"extract: <x: frim>\n{broken}")
+    assert [error.place.line for error in caught.value.diagnostics] == lines
+
+
 def test_the_same_mistake_is_reported_wherever_it_stands():
     with pytest.raises(rapier_dsl.RuleError) as caught:
         rapier_dsl.compile("extract: <x: tool>\nextract: <x: tool>")
