@@ -126,7 +126,11 @@ def command(
     check_labels(training.examples, method)
     files = save(training.rules, output, start=start.path, force=force)
     say = functools.partial(click.echo, err=str(output) in STANDARD_OUTPUT)
-    lists = f", with {counted(len(files) - 1, 'word list')} in {files[-1].parent}" if len(files) > 1 else ""
+    lists = (
+        f", with {counted(len(files) - 1, 'learned word list')} in {files[-1].parent}"
+        if len(files) > 1
+        else ""
+    )
     say(printable(f"Learned {output} from {counted(len(training.examples.documents), 'document')}{lists}."))
     if unlabelled := len(documents) - len(training.examples.documents):
         notices.append(f"Passed over {counted(unlabelled, 'document')} without labels.")

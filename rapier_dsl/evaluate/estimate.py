@@ -22,6 +22,7 @@ class Estimate(NamedTuple):
 
     scores: Scores
     trained: int
+    rounds: int
 
 
 def estimate(
@@ -40,4 +41,4 @@ def estimate(
         return None
     rounds = [Split(train[:MOST_DOCUMENTS], test[:MOST_DOCUMENTS]) for train, test in rounds]
     results = held_out_results(documents, learner, rounds, parallel, progress)
-    return Estimate(pooled(documents, results, "fillers"), len(rounds[0].train))
+    return Estimate(pooled(documents, results, "fillers"), len(rounds[0].train), len(rounds))

@@ -66,7 +66,8 @@ def train(documents: Iterable[Document], method: str, start: Start, options: Opt
     if not examples.documents:
         raise InputError(
             "There is no labelled document to learn from. Labels are 'slots', 'spans', 'records' or "
-            "'categories' in JSON Lines, a .template file beside a text, or columns of a table."
+            "'categories' in JSON Lines, a .template file beside a text, or columns of a table. "
+            "For tags within the text, add --input-format inline."
         )
     template = template_for(examples, Module(tuple(own)))
     examples.keep_slots({slot.name for slot in template.slots})

@@ -1,5 +1,6 @@
 """What learning starts from: the part of a `--from` file that is kept, and the rules that it forbids."""
 
+import re
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
@@ -24,8 +25,11 @@ class Start:
         self.edition = Edition.of(source, str(path or "<rules>"), base)
         self.imported = self._checked()
         self.lost_subjects = {fingerprint[:HALF] for fingerprint in self.edition.lost}
-        self._own_subjects = set(map(subject, self.edition.own + self.imported))
         everything = self.edition.own + self.edition.learned
+        self._defined = names.defined(everything)
+        self._pinned = self._users_of_edited_lists()
+        kept = self.edition.own + self.imported + self._pinned
+        self._kept_subjects = {about for statement in kept for about in self._subjects(statement)}
         self._targets = {target for statement in everything for target in names.targets(statement)}
 
     @classmethod
@@ -37,10 +41,10 @@ class Start:
 
         Removing every rule of a slot forbids nothing: it asks for that slot to be learned afresh.
         """
-        about = subject(statement)
-        if about in self._own_subjects:
+        subjects = self._subjects(statement)
+        if subjects & self._kept_subjects:
             return True
-        return about in self.lost_subjects and self._targets.issuperset(names.targets(statement))
+        return bool(subjects & self.lost_subjects) and self._targets.issuperset(names.targets(statement))
 
     def is_changed_by(self, select: Select) -> bool:
         """Whether it would alter the answers of `extract` rules that were written without a `select`."""
@@ -57,20 +61,28 @@ class Start:
         word list has its effect, and the definitions and imports that any kept statement needs.
         """
         own, learned = self.edition.own, self.edition.inlined
-        edited = names.defined(each for each in own if subject(each) in self.lost_subjects)
         rules: list[Statement] = [
             rule
             for rule in learned
             if isinstance(rule, Rule)
-            and (
-                set(names.targets(rule)).isdisjoint(relearned)
-                or edited & names.mentioned([rule, *names.needed(learned, [rule])])
-            )
+            and (set(names.targets(rule)).isdisjoint(relearned) or rule in self._pinned)
         ]
         kept = [*rules, *names.needed(learned, own + rules)]
         if names.mentioned(own + kept) - names.defined(own + kept + self.imported):
             return [*(statement for statement in learned if isinstance(statement, Use)), *kept]
         return kept
+
+    def _users_of_edited_lists(self) -> list[Statement]:
+        learned = self.edition.inlined
+        edited = names.defined(each for each in self.edition.own if subject(each) in self.lost_subjects)
+        rules = (each for each in learned if edited and isinstance(each, Rule))
+        return [rule for rule in rules if edited & names.mentioned([rule, *names.needed(learned, [rule])])]
+
+    def _subjects(self, statement: Statement) -> set[str]:
+        """A rule is the same rule on `names_2`, which is how `names` is relearned while the old one stays."""
+        stems = {name: re.sub(r"_\d+$", "", name) for name in names.mentioned([statement])}
+        originals = {name: stem for name, stem in stems.items() if stem != name and stem in self._defined}
+        return {subject(statement), subject(names.renamed(statement, originals) if originals else statement)}
 
     def _checked(self) -> list[Statement]:
         """Report the file's errors now, at their own places, and not after the long work of learning."""

@@ -21,10 +21,8 @@ def summary(training: Training, estimate: Estimate | None) -> Iterator[str]:
     labels = _labels_a_target(training.examples)
     yield from _table(labels, learned, own, estimate)
     if estimate:
-        yield (
-            f"Accuracy is from a trial: rules from {estimate.trained:,} documents, "
-            f"scored on {estimate.scores.documents:,} held out from them."
-        )
+        trial = "a held-out trial" if estimate.rounds == 1 else f"{estimate.rounds}-fold cross-validation"
+        yield f"Accuracy is estimated by {trial}, with rules from {estimate.trained:,} documents."
         yield f"Rules from all {len(training.examples.documents):,} tend to do better."
         if own:
             yield "Your own rules took part, and flatter the trial if they were fitted to these documents."

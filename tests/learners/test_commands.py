@@ -29,7 +29,7 @@ def test_the_summary(rapier, talks):
     write_lines("train.jsonl", [*talks, {"text": "not labelled"}])
     output = rapier("learn train.jsonl -o a.rule --method rapier").stdout
     assert re.search(r"speaker +12 +1 +100.0 +100.0 +100.0", output)
-    assert "rules from 9 documents, scored on 12 held out" in output
+    assert "4-fold cross-validation, with rules from 9 documents" in output
     assert 'train.jsonl:3: room "999" is not in the text' in output
     assert "Passed over 1 document without labels" in output
 

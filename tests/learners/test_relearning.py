@@ -207,3 +207,13 @@ def test_a_selection_is_not_added_where_it_would_change_what_written_rules_mean(
     learner('select all\nextract: "room" <room: _>')
     rapier(f"{LEARN} --from m.rule -o b.rule")
     assert rapier_dsl.load("b.rule")("on red soil").slots == {"topic": ["red soil"]}
+
+
+@pytest.mark.parametrize(
+    "change", [lambda: edit(RULES, "weigh +2:", "weigh +1.5:"), lambda: edit(WORDS, "namez", "zed")]
+)
+def test_an_edit_is_not_undone_by_the_same_rule_on_a_renamed_list(rapier, learner, change):
+    change()
+    learner(LEARNED.replace("known", "known_2"))
+    rapier(AGAIN)
+    assert "known_2" not in RULES.read_text()
