@@ -73,7 +73,7 @@ def learn_slot(examples: Examples, options: Options, slot: str) -> Learned:
     ]
     # A `reject` would also overrule what a person wrote.
     if rules and PRESETS[options.preset].finishes and _has(options, "layout") and all(map(has_counts, given)):
-        rules = (rules + edge_rules(probe, slot, fillers.spans))[: options.max_rules]
+        rules = (rules + edge_rules(probe, slot, examples.slots))[: options.max_rules]
     covered = {positive for entry in chosen for positive in entry.covered}
     return Learned(rules, writer.classes, len(labels.positives), len(labels.positives) - len(covered))
 

@@ -5,8 +5,12 @@ fillers together show which neighbours belong inside one and hardly ever stand b
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
+import numpy as np
+
+from rapier_dsl.evaluate.answers import value_key
+from rapier_dsl.learners.examples import Fillers
 from rapier_dsl.learners.notes import in_context, remark
 from rapier_dsl.learners.rapier.elements import LEFT, RIGHT
 from rapier_dsl.probe import Probe
@@ -15,6 +19,7 @@ from rapier_dsl.syntax.parser import parse_conditions
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among, ranges
 from rapier_dsl.text.tagset import TAGS
 from rapier_dsl.text.tokenizer import words
+from rapier_dsl.text.tokens import Tokens
 
 FEWEST_FILLERS = 30
 FEWEST_INSIDE = 5
@@ -33,23 +38,35 @@ _SAME_LINE = {
 }
 
 
-def edge_rules(probe: Probe, slot: str, fillers: Spans) -> list[nodes.Rule]:
+def edge_rules(probe: Probe, slot: str, slots: Mapping[str, Fillers]) -> list[nodes.Rule]:
+    fillers = slots[slot].spans
     if fillers.size < FEWEST_FILLERS:
         return []
-    return [rule for side in (LEFT, RIGHT) if (rule := _Edge(probe, fillers, side).rule(slot))]
+    rivals = _lookalikes(probe.tokens, slot, slots)
+    return [rule for side in (LEFT, RIGHT) if (rule := _Edge(probe, fillers, rivals, side).rule(slot))]
+
+
+def _lookalikes(tokens: Tokens, slot: str, slots: Mapping[str, Fillers]) -> Spans:
+    """Other slots' fillers that read like one of this slot's, as an end time does like a start time."""
+    own = set(map(value_key, map(tokens.text, *slots[slot].spans)))
+    spans = Spans.from_keys(np.concatenate([fillers.spans.keys() for fillers in slots.values()]))
+    spans = spans.take(~slots[slot].is_right(spans))
+    return spans.take(np.array([value_key(text) in own for text in map(tokens.text, *spans)], np.bool_))
 
 
 class _Edge:
-    """One side of the fillers. `parts` are the fillers cut short on that side, in every way."""
+    """One side of the fillers. The near misses are the rivals, and the fillers cut short on that side."""
 
-    def __init__(self, probe: Probe, fillers: Spans, side: int) -> None:
+    def __init__(self, probe: Probe, fillers: Spans, rivals: Spans, side: int) -> None:
         self._probe, self._fillers, self._side = probe, fillers, side
         inner = fillers.ends - fillers.starts - 1
-        self._cuts = ranges(fillers.starts + 1, inner)
+        cuts = ranges(fillers.starts + 1, inner)
         if side == LEFT:
-            self._edges, self._parts = fillers.starts, Spans(self._cuts, fillers.ends.repeat(inner))
+            self._edges, parts = fillers.starts, Spans(cuts, fillers.ends.repeat(inner))
         else:
-            self._edges, self._parts = fillers.ends, Spans(fillers.starts.repeat(inner), self._cuts)
+            self._edges, parts = fillers.ends, Spans(fillers.starts.repeat(inner), cuts)
+        self._misses = Spans.from_keys(np.concatenate((parts.keys(), rivals.keys())))
+        self._cuts = self._misses.starts if side == LEFT else self._misses.ends
 
     def rule(self, slot: str) -> nodes.Rule | None:
         options = list(self._options())
@@ -60,7 +77,7 @@ class _Edge:
         pattern = (
             nodes.sequence(neighbour, capture) if self._side == LEFT else nodes.sequence(capture, neighbour)
         )
-        starts, ends = self._parts.take(self._beside(neighbour, self._cuts))
+        starts, ends = self._misses.take(self._beside(neighbour, self._cuts))
         example = in_context(
             self._probe.tokens, int(starts[0]), int(ends[0]), self._side == LEFT, self._side == RIGHT
         )

@@ -45,6 +45,6 @@ PRESETS["tuned"] = evolve(
     promising=6,
     suitors=8,
     near_depth=2,
-    runs=3,
+    runs=4,
     finishes=True,
 )
