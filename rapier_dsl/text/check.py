@@ -43,18 +43,11 @@ class Check(ABC):
 
     def mask(self, tokens: Tokens) -> Mask:
         """Whether each token of the batch passes."""
-        found: Mask | None = tokens.cache.get(self)
-        if found is None:
-            found = tokens.cache[self] = self._mask(tokens)
-        return found
+        return tokens.cached(self, self._mask)
 
     def where(self, tokens: Tokens) -> Positions:
         """The tokens of the batch that pass."""
-        key = (self, "where")
-        found: Positions | None = tokens.cache.get(key)
-        if found is None:
-            found = tokens.cache[key] = self._where(tokens)
-        return found
+        return tokens.cached((self, "where"), self._where)
 
 
 class TextCheck(Check):

@@ -80,10 +80,7 @@ class Expression:
 
     def openings(self, tokens: Tokens) -> Positions:
         """The tokens at which a match can start, and perhaps others."""
-        found: Positions | None = tokens.cache.get(self)
-        if found is None:
-            found = tokens.cache[self] = self._openings(tokens)
-        return found
+        return tokens.cached(self, self._openings)
 
     def _openings(self, tokens: Tokens) -> Positions:
         for mark in self._marks:

@@ -59,10 +59,7 @@ class Phrases:
 
     def spans(self, tokens: Tokens) -> Spans:
         """Every occurrence of every member, ordered by start and then by end."""
-        found: Spans | None = tokens.cache.get(self)
-        if found is None:
-            found = tokens.cache[self] = self._find(tokens)
-        return found
+        return tokens.cached(self, self._find)
 
     def _find(self, tokens: Tokens) -> Spans:
         starts = self.first.where(tokens)

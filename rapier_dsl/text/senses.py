@@ -50,10 +50,8 @@ class InSynset(ContextCheck):
     synset: int
 
     def _mask(self, tokens: Tokens) -> Mask:
-        key = (_Lookups, wordnet().part(self.synset))
-        if key not in tokens.cache:
-            tokens.cache[key] = _look_up(tokens, key[1])
-        found: _Lookups = tokens.cache[key]
+        part = wordnet().part(self.synset)
+        found = tokens.cached((_Lookups, part), lambda _: _look_up(tokens, part))
         passes = np.zeros(found.total, np.bool_)
         passes[found.owners[_below(self.synset)[found.senses]]] = True
         return covered(found.runs.take(passes[found.spellings]), tokens.size)

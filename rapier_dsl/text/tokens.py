@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from rapier_dsl.text.forms import stem
 from rapier_dsl.text.spacing import INK, LINE_BREAK, SPACE, Spacing, spacing
 from rapier_dsl.text.supplied import stencil, supplied_texts
 from rapier_dsl.text.vocabulary import shared_vocabulary
+
+T = TypeVar("T")
 
 # Below this size a scan beats an index. Above it, an index costs about as much as that many scans.
 _SMALL_BATCH = 4096
@@ -48,6 +50,13 @@ class Tokens:
     def __reduce__(self) -> tuple[Any, ...]:
         """Ids mean nothing in another process, so the documents are cut again there."""
         return Tokens, (self.documents, self.tagger)
+
+    def cached(self, key: Hashable, compute: Callable[["Tokens"], T]) -> T:
+        """What is computed once a batch."""
+        found: T | None = self.cache.get(key)
+        if found is None:
+            found = self.cache[key] = compute(self)
+        return found
 
     @cached_property
     def real(self) -> Mask:
@@ -239,11 +248,8 @@ class Tokens:
 
     def zone(self, name: str) -> Spans:
         """The documents' own zones of that name, in any case, as the runs of tokens that they touch."""
-        key = ("zone", name.casefold())
-        if key not in self.cache:
-            self.cache[key] = self._runs(self._zones.get(key[1], []))
-        found: Spans = self.cache[key]
-        return found
+        name = name.casefold()
+        return self.cached(("zone", name), lambda _: self._runs(self._zones.get(name, [])))
 
     @cached_property
     def _zones(self) -> dict[str, list[tuple[int, int]]]:

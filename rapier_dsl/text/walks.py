@@ -51,10 +51,9 @@ def accepted_runs(automaton: Automaton, tokens: Tokens, starts: Positions, name:
 
 def ascii_codes(tokens: Tokens) -> NDArray[np.uint8]:
     """The batch's source, with a question mark for each character outside ASCII."""
-    if ascii_codes not in tokens.cache:
-        tokens.cache[ascii_codes] = np.frombuffer(tokens.source.encode("ascii", "replace"), np.uint8)
-    codes: NDArray[np.uint8] = tokens.cache[ascii_codes]
-    return codes
+    return tokens.cached(
+        ascii_codes, lambda _: np.frombuffer(tokens.source.encode("ascii", "replace"), np.uint8)
+    )
 
 
 def _together(automaton: Automaton, tokens: Tokens, starts: Positions) -> tuple[list[Ints], _Walks]:

@@ -176,17 +176,6 @@ def classes_of(text: str, tag: str | None = None) -> dict[str, int]:
     return found
 
 
-def nearest_shared(first: dict[str, int], second: dict[str, int]) -> str | None:
-    """The nearest class in two results of `classes_of` or `ancestors`. Commoner senses win ties."""
-    ranks = {name: rank for rank, name in enumerate(second)}
-    shared = [
-        (distance + second[name], rank + ranks[name], name)
-        for rank, (name, distance) in enumerate(first.items())
-        if name in second
-    ]
-    return min(shared)[-1] if shared else None
-
-
 def describe(name: str) -> str:
     """A synset's name with what it is a kind of, which is enough to tell most senses apart."""
     above = [

@@ -5,7 +5,7 @@ import pytest
 from rapier_dsl.text.checks import KEYS
 from rapier_dsl.text.documents import Document
 from rapier_dsl.text.tokens import Tokens
-from rapier_dsl.text.wordnet import ancestors, classes_of, nearest_shared, synsets
+from rapier_dsl.text.wordnet import ancestors, classes_of, synsets
 
 
 def members(name, text):
@@ -47,7 +47,7 @@ def test_ancestors_follow_instance_links():
     assert (above["missouri.n.01"], above["american_state.n.01"], above["state.n.01"]) == (0, 1, 2)
 
 
-def test_nearest_shared_class():
-    assert nearest_shared(classes_of("man", "NN"), classes_of("woman", "NN")) == "adult.n.01"
-    assert nearest_shared(ancestors("adult.n.01"), classes_of("child", "NN")) == "person.n.01"
-    assert nearest_shared(classes_of("man", "NN"), classes_of("ran", "VBD")) is None
+def test_the_classes_of_a_word_fit_its_tag():
+    classes = classes_of("man", "NN")
+    assert (classes["man.n.01"], classes["adult.n.01"], classes["person.n.01"]) == (0, 1, 1)
+    assert not classes.keys() & classes_of("man", "VB").keys()
