@@ -7,7 +7,7 @@ from attrs import Factory, define
 from rapier_dsl.compiler.loader import File
 from rapier_dsl.compiler.lowering import Lowering
 from rapier_dsl.compiler.outline import Outline, Outliner
-from rapier_dsl.engine.conditions import Condition, Distance, Extent, InCategory, Link, Match, Same, Similar
+from rapier_dsl.engine.conditions import Condition, Distance, Extent, InCategory, Match, Same, Similar
 from rapier_dsl.errors import did_you_mean
 from rapier_dsl.syntax import nodes
 
@@ -21,6 +21,13 @@ class Written(NamedTuple):
     node: nodes.Condition
     lowered: Condition
     outline: Outline
+
+    @property
+    def needs(self) -> set[str]:
+        """The names that something else must bind first."""
+        if self.lowered.negated:
+            return {*self.outline.names, *map(str, self.lowered.names)}
+        return set(map(str, self.lowered.inputs))
 
 
 @define
@@ -113,15 +120,14 @@ class BodyCompiler:
         """Every name that is asked about is bound by a positive condition, or is a proposal under test."""
         bound = set(body.slots()) | set(body.slots(negated=True)) if rule.kind in ADJUSTING else set()
         waiting = [each for each in body.written if not each.lowered.negated]
-        while ready := [each for each in waiting if _inputs(each) <= bound]:
+        while ready := [each for each in waiting if each.needs <= bound]:
             bound.update(str(name) for each in ready for name in each.lowered.names)
             waiting = [each for each in waiting if not any(each is done for done in ready)]
         under_not = {name for each in body.written if each.lowered.negated for name in each.outline.names}
         reported: set[str] = set()
         for each in body.written:
-            node, lowered, outline = each
-            needed = set(outline.names) | _inputs(each) if lowered.negated else _inputs(each)
-            for name in sorted(needed - bound - reported):
+            node, _, outline = each
+            for name in sorted(each.needs - bound - reported):
                 reported.add(name)
                 place = outline.names.get(name, node)
                 if name in under_not:
@@ -154,13 +160,6 @@ class BodyCompiler:
                 "Put them in one pattern, link them with next(...), or name a scope such as 'in sentence'."
             )
             self._fail(message, rule, remedy)
-
-
-def _inputs(written: Written) -> set[str]:
-    """The names that something else must bind first."""
-    if isinstance(written.lowered, Link):
-        return set(map(str, written.lowered.inputs))
-    return set(written.lowered.pattern.givens) if isinstance(written.lowered, Match) else set()
 
 
 def _unlinked(body: Body) -> tuple[str, str] | None:

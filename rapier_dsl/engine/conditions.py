@@ -21,12 +21,17 @@ class Match:
     def names(self) -> frozenset[Name]:
         return self.pattern.names
 
+    @property
+    def inputs(self) -> frozenset[Name]:
+        return self.pattern.givens
+
 
 @frozen
 class InCategory:
     category: str
     negated: bool = False
     names: frozenset[Name] = frozenset()
+    inputs: frozenset[Name] = frozenset()
 
 
 @frozen

@@ -9,7 +9,7 @@ from attrs import evolve
 from rapier_dsl.compiler.assembly import CompiledRule
 from rapier_dsl.compiler.bodies import ADJUSTING, Written
 from rapier_dsl.compiler.loader import File
-from rapier_dsl.engine.conditions import Distance, InCategory, Link, Match
+from rapier_dsl.engine.conditions import Distance, Match
 from rapier_dsl.prolog.patterns import PatternWriter
 from rapier_dsl.prolog.reader import runtime_source
 from rapier_dsl.prolog.terms import Clause, Compound, Term, Variable, compound
@@ -183,20 +183,13 @@ def _in_running_order(conditions: list[Written], bound: set[str]) -> Iterator[Wr
     """Tests as soon as their places are known; then what a `next` leads to; then the rarest pattern."""
     waiting = list(conditions)
     while waiting:
-        ready = [each for each in waiting if _needs(each) <= bound]
+        ready = [each for each in waiting if each.needs <= bound]
         tests = [each for each in ready if each.lowered.names & bound or not each.lowered.names]
         chosen = tests[:1] or _neighbour(waiting, bound) or [min(ready, key=_share)]
         for each in chosen:
             waiting = [other for other in waiting if other is not each]
             bound.update(map(str, each.lowered.names))
             yield each
-
-
-def _needs(written: Written) -> set[str]:
-    lowered = written.lowered
-    if lowered.negated or isinstance(lowered, InCategory):
-        return set(map(str, lowered.names))
-    return set(map(str, lowered.inputs if isinstance(lowered, Link) else lowered.pattern.givens))
 
 
 def _share(written: Written) -> float:
@@ -209,7 +202,7 @@ def _neighbour(waiting: list[Written], bound: set[str]) -> list[Written]:
         each.node.label if isinstance(each.node, nodes.Labelled) else each.node.slot: each
         for each in waiting
         if isinstance(each.node, nodes.Labelled | nodes.Capture) and isinstance(each.lowered, Match)
-        if each.lowered.pattern.width == 1 and not each.lowered.negated and _needs(each) <= bound
+        if each.lowered.pattern.width == 1 and not each.lowered.negated and each.needs <= bound
     }
     for each in waiting:
         link = each.lowered
