@@ -230,7 +230,8 @@ def crowded_program(random):
     """Source with many overlapping proposals, of slots or of records, and several rules that act on them."""
     writer, name = CrowdWriter(random), random.choice(["", "", "r"])
     lines = valid_definitions(Writer(random))
-    lines += [writer.proposer(name) for _ in range(random.randint(1, 2) if name else random.randint(2, 4))]
+    for _ in range(random.randint(1, 2) if name else random.randint(2, 4)):
+        add_rule(lines, writer.proposer, name)
     for _ in range(random.choice([0, 2, 4, 4])):
         add_rule(lines, writer.adjustment, name)
     return "\n".join(lines)
