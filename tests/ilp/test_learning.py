@@ -7,7 +7,7 @@ import rapier_dsl
 from rapier_dsl import Document, Parallel
 from rapier_dsl.evaluate.scoring import score
 from rapier_dsl.prolog import to_facts, to_prolog
-from rapier_dsl.syntax.nodes import Module, Rule
+from rapier_dsl.syntax.nodes import Module, Rule, Template
 from tests.ilp.letters import letters
 from tests.learners.orders import LISTS, orders
 from tests.prolog import swi
@@ -62,11 +62,11 @@ def test_the_rules_give_the_same_answers_in_prolog(tmp_path):
 def test_remarks_are_the_counts_of_the_reloaded_rules():
     documents = letters(120, 4, noise=0.2)
     tree = rapier_dsl.parse(learn(documents).source)
-    others = [statement for statement in tree.statements if not isinstance(statement, Rule)]
+    others = [statement for statement in tree.statements if not isinstance(statement, Rule | Template)]
     rules = [statement for statement in tree.statements if isinstance(statement, Rule)]
     assert {rule.kind for rule in rules} == {"classify", "extract", "record"}
     for rule in rules:
-        results = rapier_dsl.compile(Module((*others, rule))).pipe(documents, all=True)
+        results = rapier_dsl.compile(Module((*others, rule))).pipe(documents)
         total = score(documents, list(results)).total()
         assert rule.remark.startswith(f"{total.right} right, {total.wrong} wrong, e.g. ")
 
@@ -78,6 +78,14 @@ def test_records_with_fields_in_either_order_and_left_out(offsets):
 
 def test_records_with_several_values_of_a_field():
     assert f1s(learn(orders(60, 1, forms=LISTS)), orders(60, 2, forms=LISTS))["order"] > 95
+
+
+def test_a_shorter_match_inside_the_filler_is_left_to_selection():
+    texts = ["Speaker: {} from Leeds\nHost: Kim Lee, Graz", "Host: Tom Marsh from Ghent\nSpeaker: {}, Oslo"]
+    names = ["Ada Park", "Omar Luis Reyes", "Eva Lund", "Ravi Kumar Nair", "Mia Novak"]
+    documents = [Document(text.format(name), slots={"who": [name]}) for text in texts for name in names]
+    (rule,) = rules_in(learn(documents))
+    assert str(rule).startswith('extract: "speaker:" <who: person>  # 10 right, 0 wrong')
 
 
 def test_negated_word():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.learners.ilp.clauses import Chain, Clause, layout_of
+from rapier_dsl.learners.ilp.clauses import Chain, Clause, field_edges, layout_of
 from rapier_dsl.learners.ilp.lexicon import Lexicon
 from rapier_dsl.learners.ilp.statistics import Counts, Floats
 from rapier_dsl.learners.ilp.tables import Table
@@ -29,6 +29,8 @@ class Matches(NamedTuple):
     tables: list[Table]
     documents: Table
     mistakes: Ints
+    # Of the matches that selection would keep: a filler that lies inside another of the clause's is dropped.
+    kept: Counts
 
     @property
     def counts(self) -> Counts:
@@ -80,7 +82,7 @@ class Matcher:
         documents = np.flatnonzero(allowed)
         goals = self._goal_in[documents]
         table = self._by_document(documents, goals, np.where(among(documents, self._made), 0.0, 1.0))
-        return Matches(clause, [], table, documents[goals == WRONG])
+        return Matches(clause, [], table, documents[goals == WRONG], table.counts)
 
     def _of_fields(self, clause: Clause, allowed: Mask) -> Matches:
         document, goals = self.lexicon.tokens.document, self.task.goals
@@ -92,7 +94,13 @@ class Matcher:
         example = table.example[table.firsts]
         goal = np.where(example < goals, example, WRONG)
         documents = self._by_document(document[table.edges[table.firsts, 0]], goal, table.wrong[example])
-        return Matches(clause, [table], documents, wrong.keys[example[goal == WRONG] - goals])
+        mistakes = wrong.keys[example[goal == WRONG] - goals]
+        if self.task.kind == "record" or (wrong.weight > 1).any():
+            return Matches(clause, [table], documents, mistakes, documents.counts)
+        marks = field_edges(clause.chains[0])
+        outermost = _outermost(Spans(*edges[kept][:, marks].T))
+        chosen = table.where(among(Spans(*table.edges[:, marks].T).keys(), outermost))
+        return Matches(clause, [table], documents, mistakes, chosen.counts)
 
     def _by_document(self, documents: Ints, goals: Ints, weights: Floats) -> Table:
         """A row for each goal, and one for all the wrong examples of a document."""
@@ -124,3 +132,10 @@ class Matcher:
         example[is_wrong] = self.task.goals + numbers
         order = np.argsort(example, kind="stable")
         return _Judged(rows.edges[order], example[order], rows.take(np.flatnonzero(is_wrong)[firsts]))
+
+
+def _outermost(spans: Spans) -> Ints:
+    """The keys of the spans that lie inside no other."""
+    spans = Spans.from_keys(distinct(spans.keys()))
+    longest = spans.take(np.diff(spans.starts, append=-1) != 0)
+    return longest.take(np.diff(np.maximum.accumulate(longest.ends), prepend=0) > 0).keys()

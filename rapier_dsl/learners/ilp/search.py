@@ -89,7 +89,7 @@ class Search:
         while open_goals.any() and (best := self._best()):
             yield best.clause
             self.matcher.settle(best)
-            wrong += best.counts.wrong
+            wrong += best.kept.wrong
             # The better the rules so far, the more accurate a clause must be to raise their F-measure.
             right = np.count_nonzero(~open_goals)
             break_even = right / (right + wrong + self.beta**2 * len(open_goals))
@@ -97,7 +97,7 @@ class Search:
 
     def value(self, matches: Matches) -> float:
         """The goals that the clause covers, each counted by how far its Laplace estimate clears the floor."""
-        right, wrong = matches.counts
+        right, wrong = matches.kept
         if right < self.fewest or not matches.clause.chains:
             return 0
         size = matches.clause.size

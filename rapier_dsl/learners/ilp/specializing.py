@@ -32,9 +32,11 @@ def add_word(matches: Matches, bag: Bag) -> Offers:
         return clause._replace(absent=(*clause.absent, bag.step(choice)))
 
     # A first word is picked for what it covers. Each later one is a guess among thousands.
-    yield Offer(right, wrong, require, offers.AMONG_ALL_WORDS if clause.chains else offers.AMONG_FEW)
+    # A word far from a filler is likelier still to be chance.
+    needed = offers.AMONG_ALL_WORDS * (2 if any(map(field_edges, clause.chains)) else 1)
+    yield Offer(right, wrong, require, needed if clause.chains else offers.AMONG_FEW)
     if clause.chains:
-        yield Offer(total.right - right, total.wrong - wrong, deny, offers.AMONG_ALL_WORDS)
+        yield Offer(total.right - right, total.wrong - wrong, deny, needed)
 
 
 def add_left(site: Site) -> Offers:

@@ -33,7 +33,7 @@ OFTEN = 8
 def finished(clause: Clause, matcher: Matcher) -> Rule:
     """The rule with its counts among all the goals, for which the matcher must leave out no match."""
     matches = _spelled_out(matcher.matches(clause), matcher)
-    right, wrong = map(round, matches.counts)
+    right, wrong = map(round, matches.kept)
     rule = rule_of(matches.clause, matcher.task.kind, matcher.task.name)
     return evolve(rule, remark=remark(right, wrong, _example(matches, matcher.lexicon.tokens)))
 
@@ -55,7 +55,7 @@ def _spelled_out(matches: Matches, matcher: Matcher) -> Matches:
             seen = _constant(right.step(number), matcher.lexicon) if is_vague else []
             if seen and (right.counts.right >= OFTEN or all(map(is_punct, seen))):
                 clause = matches.clause.replaced(chain, number, *(Step((word_test(word),)) for word in seen))
-                if (plainer := matcher.matches(clause)).counts.wrong <= matches.counts.wrong:
+                if (plainer := matcher.matches(clause)).kept.wrong <= matches.kept.wrong:
                     return _spelled_out(plainer, matcher)
     return matches
 

@@ -1,134 +1,118 @@
-"""The signs by which a document may show its category, each defined by the pattern that prints it."""
+"""The signs of a category beyond single words: phrases, repeats, short texts, and learned word lists."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array, hstack
 
-from rapier_dsl.learners.weighted.cues import stands_alone
+from rapier_dsl.learners.signs import Sign, Signs, Spelling, counted
+from rapier_dsl.learners.weighted.evidence import identifier
 from rapier_dsl.learners.weighted.tables import columns
 from rapier_dsl.learners.weighted.traits import ANY, TEXT_END, TEXT_START
 from rapier_dsl.probe import Probe
-from rapier_dsl.syntax.nodes import (
-    Anchor,
-    Item,
-    Look,
-    Pattern,
-    Ref,
-    Repeat,
-    Rule,
-    Test,
-    Until,
-    ZoneDef,
-    sequence,
-)
-from rapier_dsl.text.arrays import Ints, Mask, Positions, distinct
+from rapier_dsl.syntax.nodes import Pattern, Ref, Repeat, sequence
+from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, distinct
 from rapier_dsl.text.tokens import Tokens
 
-ZONES = (
-    ZoneDef("first_line", sequence(Look("before", TEXT_START), Until(Anchor("$")))),
-    ZoneDef("opening", sequence(TEXT_START, Repeat(ANY, 0, 39))),
-)
-# A zone that holds more of the text than this says nothing that the whole text does not.
-WIDEST_ZONE = 0.7
+# The most tokens between two mentions that count as a repeat. A rule cannot count over a whole text.
 NEAR = 60
-SHORT_TEXTS = (10, 25, 50, 100, 200, 400)
 TIMES = (2, 3, 4, 6)
-USE = {"stem", "word", "phrase", "twice", "short"}
+SHORT_TEXTS = (10, 25, 50, 100, 200)
+# Each list's name and summary, and how far from the category's share of the documents towards all of
+# them its share of a word's documents must lie.
+LISTS = (("{}_word", "Words that mostly occur in", 0.6), ("maybe_{}_word", "Words that often occur in", 0.25))
+# Each word is taken to have been seen in this many more documents, outside the category, if it is large.
+DOUBT = 4.0
+ZONE_DOUBT = 1.0
+LARGE = 20
 
 
-class Sign(NamedTuple):
-    """Somewhere in the zone, or the document, stands a `word`, `stem` or `phrase`, a stem `twice`,
-    a member of a `class`, or a `pattern`. Signs that differ only in their value may be alternatives.
-    """
+class WordList(NamedTuple):
+    """`found` is where members stand, each judged as if its own document had not been seen."""
 
-    kind: str
-    zone: str | None
-    value: str | Pattern
-
-
-class Signs(NamedTuple):
-    """`table` has a row a document and a column a sign."""
-
-    signs: list[Sign]
-    table: csc_array
-
-    @staticmethod
-    def of(found: Mapping[Sign, Ints], documents: int) -> "Signs":
-        return Signs(list(found), columns(list(found.values()), documents))
-
-    @staticmethod
-    def joined(parts: Sequence["Signs"]) -> "Signs":
-        signs = [sign for part in parts for sign in part.signs]
-        return Signs(signs, hstack([part.table for part in parts], format="csc"))
-
-    def only(self, numbers: Ints) -> "Signs":
-        return Signs([self.signs[number] for number in numbers.tolist()], self.table[:, numbers])
+    name: str
+    summary: str
+    members: list[str]
+    found: Positions
+    # The zone whose words were counted, if not the whole text's.
+    zone: str | None = None
 
 
-def zone_masks(tokens: Tokens, probe: Probe, names: Sequence[str]) -> dict[str | None, Mask]:
-    """The tokens of the whole text, and of each zone that is worth telling from it."""
-    masks: dict[str | None, Mask] = {None: tokens.real}
-    for name in names:
-        inside = probe.retreat(Item((Test("in", (name,)),)))
-        if 0 < len(inside) <= WIDEST_ZONE * tokens.real.sum():
-            masks[name] = np.bincount(inside, minlength=tokens.size) > 0
-    return masks
+class WordCounts:
+    """How many labelled documents have each word among the tokens `inside` the zone."""
 
+    def __init__(self, spelling: Spelling, labelled: Mask, zone: str | None, inside: Mask) -> None:
+        self._zone = zone
+        self._tokens, self._text, self._labelled = spelling.tokens, spelling.text, labelled
+        tokens = self._tokens
+        lettered = [word for word in spelling.words if self._text[word].isalpha()]
+        self._at = np.flatnonzero(np.isin(tokens.words, lettered) & labelled[tokens.document] & inside)
+        pairs = Spans(tokens.document[self._at], tokens.words[self._at].astype(np.intp))
+        self._word_at, self._document_at = pairs.ends, pairs.starts
+        self._documents, self._words = Spans.from_keys(distinct(pairs.keys()))
+        self._seen = np.bincount(self._words)
 
-def plain_signs(
-    tokens: Tokens, probe: Probe, zones: Mapping[str | None, Mask], named: Sequence[str]
-) -> Signs:
-    """The signs that need no labels. `named` are the classes and patterns to try."""
-    spelled = tokens.vocabulary.words
-    usable = [
-        word for word in np.flatnonzero(np.bincount(tokens.words)).tolist() if stands_alone(spelled[word])
-    ]
-    is_usable = np.isin(tokens.words, usable)
-    words, stems = tokens.words.astype(np.intp), tokens.stems.astype(np.intp)
-    commonest = _commonest(stems[is_usable], words[is_usable])
-
-    def stem_of(stem: int) -> str:
-        return spelled[commonest[stem]]
-
-    def phrase_of(pair: int) -> str:
-        return f"{spelled[pair >> 32]} {spelled[pair & 0xFFFFFFFF]}"
-
-    parts = []
-    for zone, inside in zones.items():
-        parts.append(_valued(tokens, "stem", zone, stems, np.flatnonzero(inside & is_usable), stem_of))
-        if "word" in USE:
-            parts.append(
-                _valued(tokens, "word", zone, words, np.flatnonzero(inside & is_usable), spelled.__getitem__)
+    def lists(self, category: str, right: Mask) -> Iterator[WordList]:
+        """A list made from every document would look perfect on those documents, hence `found`."""
+        hits, seen = np.bincount(self._words, right[self._documents]), self._seen
+        prior = right[self._labelled].mean()
+        doubt = (ZONE_DOUBT if self._zone else DOUBT) * min(1, right.sum() / LARGE)
+        name = f"{identifier(category)}_{identifier(self._zone)}" if self._zone else identifier(category)
+        where = f"the {self._zone} of {category}" if self._zone else category
+        for title, summary, lead in LISTS[:1] if self._zone else LISTS:
+            share = prior + lead * (1 - prior)
+            members = sorted(
+                self._text[word] for word in np.flatnonzero(hits > share * (seen + doubt)).tolist()
             )
-    pairs = words << 32 | np.roll(words, -1)
-    parts.append(
-        _valued(tokens, "phrase", None, pairs, np.flatnonzero(is_usable & np.roll(is_usable, -1)), phrase_of)
+            needed = share * (seen - 1 + doubt)
+            at = np.flatnonzero((hits > needed)[self._word_at])
+            at = at[(hits - 1 > needed)[self._word_at[at]] | ~right[self._document_at[at]]]
+            if members and len(at):
+                yield WordList(title.format(name), f"{summary} {where}", members, self._at[at], self._zone)
+
+
+def phrase_signs(spelling: Spelling) -> Signs:
+    """Two words side by side."""
+    words, usable = spelling.tokens.words.astype(np.intp), spelling.usable
+
+    def text_of(pair: int) -> str:
+        return f"{spelling.text[pair >> 32]} {spelling.text[pair & 0xFFFFFFFF]}"
+
+    pairs = Spans(words, np.roll(words, -1)).keys()
+    return counted(
+        spelling.tokens, "phrase", None, pairs, np.flatnonzero(usable & np.roll(usable, -1)), text_of
     )
-    parts.append(
-        _valued(tokens, "twice", None, stems, _repeated(tokens, stems, np.flatnonzero(is_usable)), stem_of)
-    )
+
+
+def repeat_signs(spelling: Spelling) -> Signs:
+    """A stem that comes again soon after."""
+    tokens, stems = spelling.tokens, spelling.stems
+    at = np.flatnonzero(spelling.usable)
+    at = at[np.argsort(stems[at], kind="stable")]
+    again = at[:-1][(np.diff(stems[at]) == 0) & _are_near(tokens, at)]
+    return counted(tokens, "twice", None, stems, again, spelling.text.__getitem__)
+
+
+def pattern_signs(probe: Probe, names: Iterable[str]) -> Signs:
+    """The text is short, or has a match of a class or pattern."""
+    tokens = probe.tokens
     patterns: list[Pattern] = [sequence(TEXT_START, Repeat(ANY, 0, most), TEXT_END) for most in SHORT_TEXTS]
-    patterns += map(Ref, named)
-    found = {
-        Sign("pattern", None, each): probe.classifies(Rule("classify", (each,), "_")) for each in patterns
-    }
-    return Signs.joined([*parts, Signs.of(found, len(tokens.documents))])
+    patterns += map(Ref, names)
+    return _signs(tokens, {Sign("pattern", None, each): probe.retreat(each) for each in patterns})
 
 
-def list_signs(
-    tokens: Tokens, zones: Mapping[str | None, Mask], name: str, at: Positions
-) -> Iterator[tuple[Sign, Ints]]:
-    """The signs that a word list gives, from where its members stand: once in a zone, or several times."""
-    document = tokens.document[at]
-    for zone, inside in zones.items():
-        yield Sign("class", zone, name), distinct(document[inside[at]])
-    close = (np.diff(at) <= NEAR + 1) & (np.diff(document) == 0)
-    links = np.append(0, close.cumsum())
+def list_signs(tokens: Tokens, zones: Mapping[str | None, Mask], listed: WordList) -> Signs:
+    """A member stands in a zone, or several stand near each other."""
+    at = listed.found
+    if listed.zone:
+        return _signs(tokens, {Sign("class", listed.zone, listed.name): at})
+    found = {Sign("class", zone, listed.name): at[inside[at]] for zone, inside in zones.items()}
+    links = np.append(0, _are_near(tokens, at).cumsum())
     for times in TIMES:
-        chained = np.flatnonzero(links[times - 1 :] - links[: max(len(links) - times + 1, 0)] == times - 1)
-        yield Sign("pattern", None, repeated(Ref(name), times)), distinct(document[chained])
+        firsts = np.arange(len(at) - times + 1)
+        chained = links[firsts + times - 1] - links[firsts] == times - 1
+        found[Sign("pattern", None, repeated(Ref(listed.name), times))] = at[firsts[chained]]
+    return _signs(tokens, found)
 
 
 def repeated(token: Pattern, times: int) -> Pattern:
@@ -136,28 +120,12 @@ def repeated(token: Pattern, times: int) -> Pattern:
     return sequence(token, again if times == 2 else Repeat(again, times - 1, times - 1))
 
 
-def _commonest(stems: Ints, words: Ints) -> dict[int, int]:
-    """Each stem's most frequent word, the earliest among equals."""
-    pairs, firsts, counts = np.unique(stems << 32 | words, return_index=True, return_counts=True)
-    pairs = pairs[np.lexsort((-firsts, counts))]
-    return dict(zip((pairs >> 32).tolist(), (pairs & 0xFFFFFFFF).tolist(), strict=True))
+def _are_near(tokens: Tokens, at: Ints) -> Mask:
+    """Whether each position is followed closely by the next."""
+    near: Mask = (np.diff(at) <= NEAR + 1) & (np.diff(tokens.document[at]) == 0)
+    return near
 
 
-def _repeated(tokens: Tokens, stems: Ints, at: Positions) -> Ints:
-    """The tokens whose stem comes again soon after."""
-    at = at[np.argsort(stems[at], kind="stable")]
-    again = (np.diff(stems[at]) == 0) & (np.diff(at) <= NEAR + 1) & (np.diff(tokens.document[at]) == 0)
-    return at[:-1][again]
-
-
-def _valued(
-    tokens: Tokens, kind: str, zone: str | None, ids: Ints, at: Ints, value_of: Callable[[int], str]
-) -> Signs:
-    """A sign for each id that these tokens have in more than one document, in the order of their values."""
-    present, column = np.unique(ids[at], return_inverse=True)
-    shape = len(tokens.documents), len(present)
-    table = csc_array((np.ones(len(at), np.float32), (tokens.document[at], column)), shape=shape)
-    table.data[:] = 1
-    kept = np.flatnonzero(np.diff(table.indptr) > 1)
-    values = sorted(zip(map(value_of, present[kept].tolist()), kept.tolist(), strict=True))
-    return Signs([Sign(kind, zone, value) for value, _ in values], table[:, [number for _, number in values]])
+def _signs(tokens: Tokens, found: Mapping[Sign, Positions]) -> Signs:
+    documents = [distinct(tokens.document[at]) for at in found.values()]
+    return Signs(list(found), columns(documents, len(tokens.documents)))
