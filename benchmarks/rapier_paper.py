@@ -20,11 +20,11 @@ PUBLISHED = {
 }
 VARIANTS = {
     "default": {},
-    "words": {"features": "words"},
-    "tags": {"features": "tags"},
-    "wordnet": {"features": "wordnet"},
-    "2003": {"preset": "2003", "features": "tags"},
-    "1997": {"preset": "1997", "features": "tags"},
+    "2003-words": {"preset": "2003", "features": "words"},
+    "2003-tags": {"preset": "2003", "features": "tags"},
+    "2003-layout": {"preset": "2003", "features": "layout"},
+    "2003-wordnet": {"preset": "2003", "features": "wordnet"},
+    "1997-tags": {"preset": "1997", "features": "tags"},
 }
 
 
