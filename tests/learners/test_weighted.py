@@ -105,6 +105,15 @@ def test_marked_spans_of_competing_slots_are_all_found_and_never_overlap():
     assert found == new["spans"]
 
 
+def test_a_new_value_is_found_although_the_same_few_recur_in_training():
+    def booking(chance, room):
+        return {"text": f"{name(chance)} has booked {room} for {name(chance)}", "slots": {"room": [room]}}
+
+    chance = random.Random(0)
+    rules = rapier_dsl.learn([booking(chance, room) for room in ["Elm Hall", "Loft", "Old Mill"] * 10])
+    assert share_right(rules, [booking(chance, room) for room in ("Green Annex", "Cellar")]) == 1
+
+
 def test_one_example_is_found_again():
     rules = rapier_dsl.learn([{"text": "Who: Ada Park\nRoom 5", "slots": {"speaker": ["Ada Park"]}}])
     assert rules("Who: Ada Park\nRoom 5").slots == {"speaker": ["Ada Park"]}

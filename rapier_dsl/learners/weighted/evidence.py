@@ -22,6 +22,7 @@ from rapier_dsl.text.tokens import Tokens
 NEIGHBOUR = Leanings(before=0, after=0, earlier=0, later=0, some=-1)
 # A wider list must be this many times the size of the narrower one.
 NEAR_COPY = 1.2
+# A standard name is offered if its matches share an edge with, or else touch, these shares of the fillers.
 INSIDE_SHARE = 0.05
 BESIDE_SHARE = 0.15
 

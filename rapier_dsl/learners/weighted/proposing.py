@@ -29,7 +29,7 @@ GATE_COST = 0.0015
 FEW_PROPOSALS = 0.2
 # A gate that stops none of n fillers may still stop about this many of the next n.
 UNSEEN = 0.2
-# More so a learned list: a name seen only in another role is among the words that are never fillers.
+# More so one that consults a list of words: the next name may be in the lexicon, or known in another role.
 UNSEEN_BY_LIST = 1.0
 # A gate is idle if the proposals grow by less than this factor without it.
 IDLE = 1.1
@@ -128,8 +128,9 @@ def _best_gates(tests: SpanTests, stakes: Floats, worth: float, fillers: float) 
     table = tests.table(np.arange(len(stakes))).tocsc()
     meanings = [tests.meaning((test,)) for test in range(table.shape[1])]
     sides = np.array([place.side for place, _ in meanings])
-    keys = tests.cues.keys[[numbers[0] for _, numbers in meanings]]
-    unseen = np.where(keys == LIST, UNSEEN_BY_LIST, UNSEEN) / fillers
+    cues = (tests.cues.cues[numbers[0]] for _, numbers in meanings)
+    is_lexical = [cue.key == LIST or cue.values == ("unknown",) for cue in cues]
+    unseen = np.where(is_lexical, UNSEEN_BY_LIST, UNSEEN) / fillers
     allowed = np.stack([np.isin(sides, ("first", "last", "every")), sides != "every"])
     allowed &= np.stack([tests.leanings >= 0, tests.leanings <= 0])
     while (proposals := stakes[:, 1].sum()) > 0:

@@ -25,7 +25,7 @@ from rapier_dsl.text.arrays import NO_SPANS, Mask, among
 FEW_FILLERS = 50
 HUNCH = 3.0
 # The more fillers there are, the more a rule must gain: the fee for one filler, for 20 and for 200.
-FEES = {1: 0.2, 20: 0.5, 200: 1.2}
+FEES = {1: 0.2, 20: 0.5, 200: 1.0}
 
 
 class Task(NamedTuple):

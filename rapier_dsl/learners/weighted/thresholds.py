@@ -10,7 +10,7 @@ USUAL = 0.8
 # Where mentions were fitted singly but only the best is kept, a lower line lets in one wrong value at most.
 FOR_THE_BEST = 1.5
 # The line stays within this of the weakest fillers' scores, and a little more the fewer they are.
-MARGIN = 1.0
+MARGIN = 2.5
 DOUBT = 8.0
 WEAKEST = 0.05
 

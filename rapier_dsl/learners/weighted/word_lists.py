@@ -31,6 +31,10 @@ MOST_OUTSIDERS = 600
 NEARBY = 4
 # A word seen beside one filler only was most likely there by chance.
 HABIT = 1
+# Where the same few values recur, a list explains nearly everything, and no rule would be learned that
+# can find a new value. Such a list is hidden from one part in BLIND.
+FEW_NOVELTIES = 5
+BLIND = 7
 
 INSIDER = Leanings(first=1, last=1, some=1, every=1, before=-1, after=-1, earlier=0, later=0)
 OUTSIDER = Leanings(first=-1, last=-1, some=-1, before=1, after=1)
@@ -69,6 +73,7 @@ class _Tally:
         pairs = keys << 32 | parts
         pairs, self._pair, self._repeats = np.unique(pairs, return_inverse=True, return_counts=True)
         self._key = pairs >> 32
+        self._is_blind = parts % BLIND == BLIND - 1
         self.seen = np.bincount(self._key).astype(np.float64)
 
     def select(self, role: Mask, criterion: Criterion) -> tuple[Ints, Mask]:
@@ -76,7 +81,10 @@ class _Tally:
         shares = np.bincount(self._pair, role) / self._repeats
         hits = np.bincount(self._key, shares).astype(np.float64)
         held_out = criterion(hits[self._key] - shares, self.seen[self._key] - 1)
-        return np.flatnonzero(criterion(hits, self.seen)), held_out[self._pair]
+        found = held_out[self._pair]
+        if np.count_nonzero(role & ~found) < min(FEW_NOVELTIES, np.count_nonzero(role) / BLIND):
+            found &= ~self._is_blind
+        return np.flatnonzero(criterion(hits, self.seen)), found
 
 
 def _at_least(share: float) -> Criterion:
