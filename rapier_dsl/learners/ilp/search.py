@@ -40,7 +40,7 @@ PATIENCE = 3
 # What each condition takes from the estimate, for the luck that it may owe to.
 CONDITION_COST = 0.003
 # The odds of a clause that was searched for look about this many times better than they are.
-OPTIMISM = 1.8
+OPTIMISM = 1.15
 # With fewer goals than this, a clause can show neither much worth nor much significance, so less is asked.
 FEW_GOALS = 12
 
@@ -90,10 +90,14 @@ class Search:
             yield best.clause
             self.matcher.settle(best)
             wrong += best.kept.wrong
-            # The better the rules so far, the more accurate a clause must be to raise their F-measure.
-            right = np.count_nonzero(~open_goals)
-            break_even = right / (right + wrong + self.beta**2 * len(open_goals))
-            self.floor = max(self.floor, break_even / (break_even + (1 - break_even) / OPTIMISM))
+            self._raise_floor(int(np.count_nonzero(~open_goals)), wrong)
+
+    def _raise_floor(self, right: int, wrong: float) -> None:
+        """The better the rules so far, the more accurate a clause must be to raise their F-measure."""
+        break_even = right / (right + wrong + self.beta**2 * self.matcher.task.goals)
+        # Once nearly all is right, what is left is mostly wrong labels, which only luck can fit.
+        doubt = OPTIMISM + ((1 + self.beta**2) * break_even) ** 6
+        self.floor = max(self.floor, break_even / (break_even + (1 - break_even) / doubt))
 
     def value(self, matches: Matches) -> float:
         """The goals that the clause covers, each counted by how far its Laplace estimate clears the floor."""
