@@ -1,6 +1,6 @@
 """What the user's own rules already do to a slot, and `reject` rules for their certain mistakes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,9 @@ from rapier_dsl.probe import Probe
 from rapier_dsl.syntax.nodes import Module, Rule
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among, distinct
 
-FEWEST_MISTAKES = 2
+# A `reject` is final, so it must mend mistakes in this many parts of the text, and this share of all parts.
+FEWEST_PARTS = 3
+LEAST_SHARE = 0.05
 # While a `reject` is searched for, losing one right span is as bad as keeping this many wrong ones.
 CAUTION = 5
 
@@ -60,21 +62,25 @@ def beside_given(probe: Probe, rules: list[Rule], slot: str, learned: Spans) -> 
 
 
 def corrections(
-    tests: Tests, mistaken: Mask, right: Mask, most: int, forbidden: Callable[[Conjunction], bool]
-) -> list[Conjunction]:
-    """Conjunctions that each cover several mistakes and no right span. No weight can undo a certain rule."""
-    if mistaken.sum() < FEWEST_MISTAKES:
-        return []
+    tests: Tests, mistaken: Mask, right: Mask, parts: Ints, forbidden: Callable[[Conjunction], bool]
+) -> Iterator[Conjunction]:
+    """Conjunctions that each cover many mistakes and no right span. No weight can undo a certain rule.
+
+    `parts` gives each candidate's document, or stretch of a long one.
+    """
     rows = np.flatnonzero(mistaken | right)
-    search, left, right = Search(tests, rows), mistaken[rows], right[rows]
-    found: list[Conjunction] = []
-    while len(found) < most:
+    search, left, right, parts = Search(tests, rows), mistaken[rows], right[rows], parts[rows]
+    fewest = max(FEWEST_PARTS, LEAST_SHARE * len(distinct(parts)))
+
+    def is_sound(lead: Conjunction) -> bool:
+        column = search.column(lead)
+        return not column[right].any() and len(distinct(parts[column & left])) >= fewest
+
+    while left.any():
         pulls = left - CAUTION * right.astype(np.float64)
         leads = search.leads(pulls, np.abs(pulls) / 4, seeds=(), direction=1)
-        safe = (lead for lead in leads if not search.column(lead)[right].any() and not forbidden(lead))
-        best = next(safe, None)
-        if best is None or search.column(best)[left].sum() < FEWEST_MISTAKES:
-            break
-        found.append(best)
+        best = next((lead for lead in leads if is_sound(lead) and not forbidden(lead)), None)
+        if best is None:
+            return
+        yield best
         left &= ~search.column(best)
-    return found

@@ -1,6 +1,7 @@
 """Learns one slot: an `extract` rule that proposes, and `weigh` rules that choose."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from rapier_dsl.learners.weighted.proposing import fit_proposer
 from rapier_dsl.learners.weighted.span_tests import SpanTests
 from rapier_dsl.learners.weighted.tables import Conjunction, Term, matching
 from rapier_dsl.learners.weighted.traits import Frame
+from rapier_dsl.learners.weighted.word_lists import parts_of
 from rapier_dsl.learners.weighted.writing import decimal, with_counts
 from rapier_dsl.syntax.nodes import Kind, Ref, Rule
 from rapier_dsl.text.arrays import NO_SPANS, Mask, among
@@ -98,8 +100,9 @@ class _Slot:
         if not (candidates.certain & ~right).any():
             return [], candidates
         tests = self.evidence.tests(self.slot, self.cues, candidates.spans)
-        mistaken = candidates.certain & ~right
-        found = given.corrections(tests, mistaken, right, most, self._forbidden("reject", tests))
+        mistaken, parts = candidates.certain & ~right, parts_of(self.tokens)[candidates.spans.starts]
+        mending = given.corrections(tests, mistaken, right, parts, self._forbidden("reject", tests))
+        found = list(islice(mending, most))
         kept = np.ones(candidates.spans.size, np.bool_)
         for conjunction in found:
             kept[matching(tests, conjunction, np.flatnonzero(kept))] = False

@@ -31,7 +31,7 @@ def with_counts(
     """The rules, each remarked with how many right and wrong proposals it matches, and an example.
 
     A `weigh` counts only the proposals in the running: those that the rules in favour lift above 0.
-    `offset` is what other rules give each proposal.
+    A rule that matches none is left out. `offset` is what other rules give each proposal.
     """
     scores, lifted = offset.copy(), offset.copy()
     for rule, rows in matched:
@@ -39,12 +39,8 @@ def with_counts(
         scores[rows] += weight
         lifted[rows] += weight if rule.kind == "extract" else max(weight, 0)
     running = right | (lifted > 0)
-    return [
-        _remarked(
-            rule, rows[running[rows]] if rule.kind == "weigh" else rows, tokens, proposals, right, scores
-        )
-        for rule, rows in matched
-    ]
+    counted = ((rule, rows[running[rows]] if rule.kind == "weigh" else rows) for rule, rows in matched)
+    return [_remarked(rule, rows, tokens, proposals, right, scores) for rule, rows in counted if len(rows)]
 
 
 def _remarked(rule: Rule, rows: Ints, tokens: Tokens, proposals: Spans, right: Mask, scores: Floats) -> Rule:
@@ -53,8 +49,9 @@ def _remarked(rule: Rule, rows: Ints, tokens: Tokens, proposals: Spans, right: M
     shown = rows[hits == (rule.kind == "extract" or (rule.weight or 0) > 0)]
     example = None
     if len(shown):
-        # The span nearest to the line is the one on which this rule has most say.
-        row = shown[np.argmax(scores[shown]) if rule.kind == "extract" else np.argmin(np.abs(scores[shown]))]
+        # A typical right span, but the wrong span that came closest to being taken.
+        ranked = shown[np.argsort(scores[shown], kind="stable")]
+        row = ranked[len(ranked) // 2 if right[ranked[0]] else -1]
         example = in_context(tokens, int(proposals.starts[row]), int(proposals.ends[row]), *_context(rule))
     return evolve(rule, remark=remark(int(hits.sum()), int((~hits).sum()), example))
 
