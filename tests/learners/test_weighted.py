@@ -165,6 +165,14 @@ def test_the_users_names_become_tests(tmp_path):
     assert share_right(rapier_dsl.learn(documents[:30], start=tmp_path / "own.rule"), documents[30:]) == 1
 
 
+def test_an_edited_word_list_is_neither_replaced_nor_trusted_on_the_documents_it_came_from():
+    documents = notices(60)
+    members = " | ".join(f'"{each["slots"]["speaker"][0]}"' for each in documents)
+    rules = rapier_dsl.learn(documents, start=rapier_dsl.compile(f'class known_speaker = "Zed" | {members}'))
+    assert "known_speaker_2" not in rules.source
+    assert share_right(rules, notices(20, seed=1)) == 1
+
+
 def test_a_certain_rules_mistakes_are_rejected():
     start = rapier_dsl.compile(
         'extract: ":" <speaker: [is: capitalized]{1,3}> $\nextract: <start: [is: number] ":" _ "pm">'

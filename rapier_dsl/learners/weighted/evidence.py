@@ -16,6 +16,7 @@ from rapier_dsl.learners.weighted.writing import word_class
 from rapier_dsl.probe import Probe
 from rapier_dsl.syntax.nodes import ClassDef, Item, Module, Ref, Rule, Test
 from rapier_dsl.text.arrays import Mask, Spans, among, distinct
+from rapier_dsl.text.phrases import Phrases
 from rapier_dsl.text.tokens import Tokens
 
 # Another slot's words are a landmark nearby, and a sign against a candidate that holds them.
@@ -43,7 +44,9 @@ class Evidence:
         named = [Cue("class", (name,)) for name in library.classes] + [Cue("in", (zone,)) for zone in zones]
         found = {cue: probe.retreat(Item((Test(cue.key, cue.values),))) for cue in named}
         self._cues, self._named_cues = plain_cues(tokens, parts), found
-        self._phrases = [Phrase(name, probe.spans(Ref(name))) for name in library.classes + library.patterns]
+        self._phrases = {
+            name: Phrase(name, probe.spans(Ref(name))) for name in library.classes + library.patterns
+        }
 
         self._labelled = {slot: spans for slot, (spans, _) in labels.items()}
         self._taken = {*library.classes, *library.patterns, *library.zones}
@@ -60,7 +63,7 @@ class Evidence:
 
     def cues(self, slot: str) -> Cues:
         lists = self._words[slot] + [each._replace(leanings=NEIGHBOUR) for each in _others(self._words, slot)]
-        found = {Cue(LIST, (each.name,), each.leanings): each.found.starts for each in lists}
+        found = {Cue(LIST, (each.name,), each.leanings): distinct(each.found.starts) for each in lists}
         relevant = {phrase.name for phrase in self._relevant(slot)}
         found |= {
             cue: at for cue, at in self._named_cues.items() if cue.key == "in" or cue.values[0] in relevant
@@ -80,7 +83,7 @@ class Evidence:
 
     def classes(self, rules: list[Rule]) -> list[ClassDef]:
         """The word lists that the rules name."""
-        names = mentioned(rules)
+        names = mentioned(rules) - set(self._library.classes)
         lists = (each for slot in self._words for each in self._fillers[slot] + self._words[slot])
         return [word_class(each.name, each.members, each.summary) for each in lists if each.name in names]
 
@@ -97,17 +100,27 @@ class Evidence:
             beside = among(starts, lasts) | among(ends, firsts)
             return bool(inside.mean() >= INSIDE_SHARE or beside.mean() >= BESIDE_SHARE)
 
-        return [each for each in self._phrases if each.name not in MODULES or lines_up(each)]
+        return [each for each in self._phrases.values() if each.name not in MODULES or lines_up(each)]
 
     def _named(self, lists: list[WordList]) -> list[WordList]:
         """The lists that have members and are not near copies of earlier ones, under names that are free."""
         kept: list[WordList] = []
         for each in lists:
             rivals = (other for other in kept if other.leanings == each.leanings)
-            if each.members and all(len(each.members) > NEAR_COPY * len(other.members) for other in rivals):
+            if Cue("class", (each.name,)) in self._named_cues and each.name not in MODULES:
+                kept.append(self._as_edited(each))
+            elif each.members and all(len(each.members) > NEAR_COPY * len(other.members) for other in rivals):
                 kept.append(each._replace(name=fresh_name(each.name, self._taken)))
                 self._taken.add(kept[-1].name)
         return kept
+
+    def _as_edited(self, learned: WordList) -> WordList:
+        """The user's version of a learned list. What it owes to these labels must still be held out."""
+        theirs = self._phrases.pop(learned.name).matches
+        del self._named_cues[Cue("class", (learned.name,))]
+        counted = Phrases([(text, None) for text in learned.members], exact=False).spans(self.tokens)
+        seen = among(theirs.keys(), learned.found.keys()) | ~among(theirs.keys(), counted.keys())
+        return learned._replace(found=theirs.take(seen))
 
 
 def _others(lists: dict[str, list[WordList]], slot: str) -> list[WordList]:
