@@ -8,24 +8,39 @@ from rapier_dsl.learners.rapier.search import Search
 from rapier_dsl.text.arrays import Ints, Spans, ranges
 from rapier_dsl.text.tagset import TAGS
 
+NEARLY_ALL = 0.98
+
 
 def best_of(search: Search, entries: list[Entry]) -> list[Entry]:
     """Rules without context also compete among themselves, since they know a filler wherever it stands."""
     bare = [entry for entry in entries if not (entry.draft.before or entry.draft.after)]
-    return list(dict.fromkeys(_useful(search, entries) + _useful(search, bare)))
+    covered = frozenset().union(*(entry.covered for entry in entries))
+    # Overlapping rules find more on new text. Where little is left to find, they only add their errors.
+    fewest = len(covered) >= NEARLY_ALL * len(search.labels.positives)
+    return list(dict.fromkeys(_useful(search, entries, fewest) + _useful(search, bare, fewest)))
 
 
-def _useful(search: Search, entries: list[Entry]) -> list[Entry]:
-    """In order of value, each rule that adds more answers than errors to those before it."""
+def _useful(search: Search, entries: list[Entry], fewest: bool) -> list[Entry]:
+    """Each rule that adds more answers than errors: in order of value or, for the `fewest`, of that gain."""
+    waiting = sorted(entries, key=lambda entry: entry.value)
+    wrong = {entry: set(search.judged(entry.draft).wrong.tolist()) for entry in waiting}
     chosen = []
     covered: set[int] = set()
     errors: set[int] = set()
-    for entry in sorted(entries, key=lambda entry: entry.value):
-        wrong = set(search.judged(entry.draft).wrong.tolist())
-        if search.labels.count(np.array(sorted(entry.covered - covered), np.intp)) > len(wrong - errors):
+
+    def gain(entry: Entry) -> int:
+        answers = search.labels.count(np.array(sorted(entry.covered - covered), np.intp))
+        return answers - len(wrong[entry] - errors)
+
+    while waiting:
+        entry = max(waiting, key=gain) if fewest else waiting[0]
+        waiting.remove(entry)
+        if gain(entry) > 0:
             chosen.append(entry)
-            covered |= entry.covered
-            errors |= wrong
+            covered.update(entry.covered)
+            errors.update(wrong[entry])
+        elif fewest:
+            break
     return chosen
 
 
