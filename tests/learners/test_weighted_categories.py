@@ -159,3 +159,13 @@ def test_edits_survive_relearning(learned, tmp_path):
 def test_little_to_learn_from(labelled, text, expected):
     rules = rapier_dsl.learn([Document(each, categories=found) for each, found in labelled])
     assert rules(text).categories == expected
+
+
+def test_an_edited_list_gets_no_fresh_twin(learned, tmp_path):
+    path = tmp_path / "tickets.rule"
+    opening = "class billing_first_line_word ="
+    assert opening in learned.source
+    path.write_text(learned.source.replace(opening, f'{opening} "vat"'))
+    again = rapier_dsl.learn(tickets(150, 1), start=path)
+    assert "billing_first_line_word_2" not in again.source
+    assert again("vat invoice\nthe refund is overdue").categories == ["billing"]

@@ -165,8 +165,10 @@ class _Learner:
         lists = []
         for category, counted in product(self.categories, counts):
             for each in counted.lists(category, self._right(category)):
-                lists.append(each._replace(name=fresh_name(each.name, taken)))
-                taken.add(lists[-1].name)
+                # The user has edited that list, and a fresh one would bring back the words that they removed.
+                if each.name not in library.classes:
+                    lists.append(each._replace(name=fresh_name(each.name, taken)))
+                    taken.add(lists[-1].name)
         return lists
 
     @cached_property

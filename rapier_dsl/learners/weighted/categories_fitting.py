@@ -15,12 +15,14 @@ from rapier_dsl.text.arrays import Mask
 COSTS = {"class": 0.5, "pattern": 0.6, "stem": 1.0, "word": 1.1, "twice": 1.1, "phrase": 1.3}
 # Many small weights tell a subject better than a few large ones. A rule's weight is shrunk by its cost,
 # so costs are set high, and only a small part of them is charged for letting the rule in.
-SHRINKAGE = 8.0
-FEE = 0.09
+SHRINKAGE = 12.0
+FEE = 0.07
 # With fewer documents in the category than this, such shrinkage would leave no weight at all.
 FEW_DOCUMENTS = 100
 LISTABLE = ("stem", "word", "phrase")
 MOST_ALTERNATIVES = 10
+# The rarer the category, the more each of its documents counts, up to this.
+EMPHASIS = 3.5
 HANDFUL = 5
 # The F1 on the examples that a handful of rules may fall short by and still be preferred.
 TOLERANCE = 0.01
@@ -30,8 +32,7 @@ def fit_category(
     signs: Signs, leanings: Floats, right: Mask, offset: Floats, most_rules: int, fit: Callable[..., Fit]
 ) -> Fit:
     """`signs` has a row for each document to learn from. `fit` lacks only its tests, contests and budget."""
-    # The rarer the category, the more each of its documents counts, up to double.
-    emphasis = max(1.0, 2 - 2 * float(right.mean()))
+    emphasis = 1 + (EMPHASIS - 1) * max(0.0, 1 - 2 * float(right.mean()))
     contests = evolve(Contests.independent(right), offset=offset, weight=np.where(right, emphasis, 1))
     tests = _tests(signs, leanings)
     few = fit(tests, contests, min(HANDFUL, most_rules))
