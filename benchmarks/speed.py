@@ -1,9 +1,10 @@
 """Our speed beside spaCy's and the CRF's: one core, text in and results out, in one run.
 
-python -m benchmarks.speed CORPORA [--baselines FOLDER] [--model en_core_web_sm] [--only WORD]
+python benchmarks/speed.py CORPORA [--baselines FOLDER] [--model en_core_web_sm] [--only WORD]
 """
 
 import argparse
+import json
 import random
 import re
 import subprocess
@@ -48,11 +49,12 @@ print(json.dumps({"slots": {"days": [doc[start + 1].text for _, start, _ in matc
 """
 
 
-def timed(work, repeats=3):
-    """The least processor time of a few runs, and the result. No run finds a token cache filled."""
+def timed(work, repeats=3, cold=True):
+    """The least processor time of a few runs, and the result. A cold run finds the word caches empty."""
     best = float("inf")
     for _ in range(repeats):
-        vocabulary._shared = vocabulary.Vocabulary()
+        if cold:
+            vocabulary._shared = vocabulary.Vocabulary()
         result = None
         started = time.process_time()
         result = work()
@@ -213,22 +215,32 @@ def with_phrases(texts, options):
 
 
 def with_learned_files(texts, options):
+    """Each corpus whole, since a test file alone is too short to time."""
     if options.baselines is None:
         return
-    ours, theirs = {}, {}
+    first, again, theirs = {}, {}, {}
     for corpus in EXTRACTION_CORPORA:
         train, test = (options.corpora / f"{corpus}.{part}.jsonl.gz" for part in ("train", "test"))
-        rules, documents = rapier_dsl.learn(rapier_dsl.read(train)), list(rapier_dsl.read(test))
-        ours[corpus], _ = timed(lambda r=rules, d=documents: [result.to_dict() for result in r.pipe(d)])
-        crf = subprocess.run(
-            [sys.executable, options.baselines / "crf.py", train, test],
-            capture_output=True,
-            text=True,
-            check=True,
-        )
+        rules = rapier_dsl.learn(rapier_dsl.read(train, on_notice=lambda _: None))
+        documents = list(rapier_dsl.read(train, test, labels=False))
+
+        def work(rules=rules, documents=documents):
+            return [json.dumps(result.to_dict()) for result in rules.pipe(documents)]
+
+        first[corpus], _ = timed(work)
+        again[corpus], _ = timed(work, cold=False)
+        with tempfile.TemporaryDirectory() as folder:
+            whole = Path(folder, "whole.jsonl.gz")
+            whole.write_bytes(train.read_bytes() + test.read_bytes())
+            command = [sys.executable, options.baselines / "crf.py", train, whole]
+            crf = subprocess.run(command, capture_output=True, text=True, check=True)
         theirs[corpus] = float(re.search(r"predict ([\d.]+)", crf.stderr)[1])
-    note = ", ".join(f"{corpus} {theirs[corpus] / ours[corpus]:.1f}" for corpus in ours)
-    report("Learned files, applied", sum(ours.values()), sum(theirs.values()), 10, note)
+    for work_name, ours in (
+        ("Learned files, applied", first),
+        ("The same, with every word seen before", again),
+    ):
+        note = ", ".join(f"{corpus} {theirs[corpus] / ours[corpus]:.1f}" for corpus in ours)
+        report(work_name, sum(ours.values()), sum(theirs.values()), 10, note)
 
 
 def from_cold(texts, options):

@@ -6,7 +6,7 @@ that is new, too long, or was pushed out by another goes the ordinary way.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -61,8 +61,10 @@ class BulkCache:
         missed = ((rows[:, 0] != low) | (rows[:, 1] != high) | (lengths > _KEY_BYTES)).nonzero()[0]
         if len(missed):
             places = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
-            chunks = [data[start:end] for start, end in places]
-            rows[missed] = np.column_stack((low[missed], high[missed], *self._add(chunks)))
+            numbers: dict[bytes, int] = {}
+            chunks = [numbers.setdefault(data[start:end], len(numbers)) for start, end in places]
+            stored = np.column_stack(self._add(numbers))[chunks]
+            rows[missed] = np.column_stack((low[missed], high[missed], stored))
             kept = missed[lengths[missed] <= _KEY_BYTES]
             self._rows[slots[kept]] = rows[kept]
         return self._store.take(ranges(rows[:, 2], rows[:, 3]))
@@ -73,7 +75,7 @@ class BulkCache:
             self._store = np.empty(_STORED_IDS + most, np.intp)
             self._stored = 0
 
-    def _add(self, chunks: list[bytes]) -> tuple[Ints, Ints]:
+    def _add(self, chunks: Iterable[bytes]) -> tuple[Ints, Ints]:
         """Store the ids of chunks. Returns where each chunk's start, and how many they are."""
         packed = [
             _PACKED_ZERO if chunk == _BOUNDARY else self._look_up(chunk.decode("utf-8", "surrogatepass"))
