@@ -26,7 +26,7 @@ FEATURES = {
     "`like`": 'extract: [like: "dividend"~2] <x: _>',
     "`stem`": "extract: [stem: acquire] <x: _>",
     "values": 'use dates template t { n as number, d as date } extract: <n: [is: number]> "mln" | <d: date>',
-    "weights": 'extract -1: <x: [is: capitalized]{1,4}> weigh +2: <x: _* ("inc" | "corp")> weigh -1: "the" <x>',
+    "weights": 'extract -1: <x: [is: capitalized]{1,4}> weigh +2: <x: _* "inc"> weigh -1: "the" <x>',
 }
 
 
