@@ -19,7 +19,7 @@ def to_dataframe(
     try:
         import pandas
     except ImportError:
-        raise ImportError("to_dataframe needs pandas: pip install 'rapier-dsl[pandas]'") from None
+        raise ImportError("to_dataframe needs pandas: pip install pandas") from None
     if rows not in ("spans", "documents"):
         raise ValueError(f"rows is 'spans' or 'documents', not {rows!r}")
     found = [result.to_dict() for result in results]

@@ -15,7 +15,7 @@ try:
     import distributed
     from distributed.comm.addressing import get_address_host_port
 except ImportError:
-    raise WorkerError("--scheduler needs Dask: pip install 'rapier-dsl[dask]'") from None
+    raise WorkerError("--scheduler needs Dask: pip install distributed") from None
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
