@@ -10,6 +10,7 @@ import tracemalloc
 from pathlib import Path
 
 import rapier_dsl
+from rapier_dsl.text import vocabulary
 from rapier_dsl.tools.formatting import formatted
 from rapier_dsl.tools.lint import warnings
 
@@ -31,7 +32,8 @@ FEATURES = {
 
 
 def measured(work):
-    """Processor seconds, and then, in a run of its own, the peak of allocated memory in MB."""
+    """Processor seconds from empty word caches; then, in a run of its own, the peak of allocated memory."""
+    vocabulary._shared = vocabulary.Vocabulary()
     started = time.process_time()
     work()
     seconds = time.process_time() - started

@@ -8,6 +8,7 @@ allows, and as one long one. Growth is the larger input's time over the smaller'
 
 import argparse
 import csv
+import gc
 import gzip
 import io
 import json
@@ -136,7 +137,10 @@ SAVERS: dict[str, Callable[[Corpus], Files]] = {
 def seconds(work: Callable[[], object]) -> float:
     """The quicker of two tries, since the first pays for imports."""
     taken = []
+    # The command's setting. By default the collector would spend the time on this script's own data.
+    gc.set_threshold(100_000)
     for _ in range(2):
+        gc.collect()
         start = time.process_time()
         work()
         taken.append(time.process_time() - start)
