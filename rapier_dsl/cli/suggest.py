@@ -28,7 +28,7 @@ FORMATS = ("jsonl", "csv", "doccano")
     "known",
     metavar="LABELLED",
     multiple=True,
-    help="Pass over the texts that this input has already.",
+    help="What is labelled already. Its texts are passed over, and its words count as seen.",
 )
 @output_option
 @click.option(
@@ -50,7 +50,7 @@ def command(
     force: bool,
     inputs: Inputs,
 ) -> None:
-    """Pick the documents of which RULES are least sure, the most useful first.
+    """Pick documents of which RULES are unsure and that bring new words, the most useful first.
 
     Each is written with its text and the rules' answers. Correct those, and give the file to
     `rapier learn` along with the earlier labels.

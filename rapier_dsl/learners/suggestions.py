@@ -1,7 +1,11 @@
-"""Picks the documents most worth labelling next: unlike one another, and where the rules are least sure."""
+"""Picks the documents most worth labelling next: doubtful ones that bring common words not yet seen."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from math import sqrt
+from operator import itemgetter
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +21,8 @@ from rapier_dsl.trace import Trace
 
 Floats = NDArray[np.float64]
 
-# Variety is sought among this many times the wanted number, so that memory does not grow with the input.
-SHORTLIST = 10
+# The choice is made among so many, drawn by their doubt, so that memory does not grow with the input.
+SHORTLIST = 2000
 # The log-odds that stand for a certain rule, and the most that a score is taken to mean.
 SURE = 12.0
 # A certain rule that finds nothing says little: such rules mostly err by missing.
@@ -36,9 +40,13 @@ def suggest(
     rules: Rules, documents: Iterable[Document], count: int, known: Iterable[Document] = ()
 ) -> list[Suggestion]:
     """The most useful first. Copies of one another, and of the `known` documents, are passed over."""
+    known, random = list(known), Random(0)
     doubts = _doubts(rules, _new(documents, known))
-    shortlist = heapq.nlargest(SHORTLIST * count, doubts, key=lambda pair: pair[1])
-    chosen = [shortlist[index] for index in _varied(shortlist, count)]
+    lots = ((doubt / random.expovariate(1), at, each, doubt) for at, (each, doubt) in enumerate(doubts))
+    drawn = sorted(heapq.nlargest(SHORTLIST + count, lots), key=itemgetter(1))
+    shortlist = [(document, doubt) for _, _, document, doubt in drawn]
+    seen = {word for document in known for word in words(document.text)}
+    chosen = [shortlist[index] for index in _most_telling(shortlist, count, seen)]
     results = rules.pipe([document for document, _ in chosen])
     return [Suggestion(result, doubt) for result, (_, doubt) in zip(results, chosen, strict=True)]
 
@@ -89,22 +97,24 @@ def _errors(tally: Tally, documents: Ints, size: int, takes_one: bool) -> Floats
     return errors
 
 
-def _varied(shortlist: list[tuple[Document, float]], count: int) -> list[int]:
-    """Greedily, each document's doubt discounted by the words that it shares with one already chosen."""
+def _most_telling(shortlist: list[tuple[Document, float]], count: int, seen: set[str]) -> list[int]:
+    """Greedily, by doubt and by how many other documents share its words that no label has yet shown."""
     vocabularies = [frozenset(words(document.text)) for document, _ in shortlist]
+    holders = Counter(word for vocabulary in vocabularies for word in vocabulary)
+
+    def worth(index: int) -> float:
+        vocabulary, doubt = vocabularies[index], shortlist[index][1]
+        reach = 1 + sum(holders[word] - 1 for word in vocabulary - seen)
+        return reach * sqrt(doubt / max(len(vocabulary), 1))
+
     # Worth only falls as more are chosen, so an entry need be brought up to date only when it comes first.
-    queue = [(-doubt, index, 0) for index, (_, doubt) in enumerate(shortlist)]
+    queue = sorted((-worth(index), index, 0) for index in range(len(shortlist)))
     chosen: list[int] = []
     while queue and len(chosen) < count:
-        cost, index, compared = heapq.heappop(queue)
-        if compared == len(chosen):
+        _, index, chosen_then = heapq.heappop(queue)
+        if chosen_then == len(chosen):
             chosen.append(index)
-            continue
-        overlap = max(_overlap(vocabularies[index], vocabularies[other]) for other in chosen[compared:])
-        heapq.heappush(queue, (max(cost, -shortlist[index][1] * (1 - overlap)), index, len(chosen)))
+            seen |= vocabularies[index]
+        else:
+            heapq.heappush(queue, (-worth(index), index, len(chosen)))
     return chosen
-
-
-def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:
-    shared = len(ours & theirs)
-    return shared / max(len(ours) + len(theirs) - shared, 1)

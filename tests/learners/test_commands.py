@@ -99,6 +99,12 @@ def test_copies_and_labelled_texts_are_passed_over(rapier):
     assert sorted(texts) == sorted(set(POOL) - {"lunch with Di"})
 
 
+def test_words_that_are_labelled_already_are_worth_less(rapier):
+    write_lines("done.jsonl", [{"text": "a long talk about soil with Ed"}])
+    [first] = suggested(rapier, WEIGHTED, "-n 1 --skip done.jsonl")
+    assert first["text"] == "lunch with Di"
+
+
 def test_certain_rules_ask_for_the_documents_where_they_find_nothing(rapier):
     [first] = suggested(rapier, "extract: <speaker: [is: capitalized]>", "-n 1")
     assert first["text"] == "nothing here"
