@@ -1,4 +1,4 @@
-"""What `run` and `convert` share: the output option, and the format that its name implies."""
+"""What the commands that write documents share: the output option, and the format that its name implies."""
 
 from collections.abc import Collection
 from pathlib import Path

@@ -65,3 +65,10 @@ def ranges(lows: Ints, counts: Ints) -> Ints:
     values: Ints = (lows + counts - totals).repeat(counts)
     values += np.arange(len(values))
     return values
+
+
+def equal_pairs(values: Ints, ordered: Ints) -> tuple[Ints, Ints]:
+    """The indexes of every pair of equal values."""
+    lows = ordered.searchsorted(values)
+    counts = ordered.searchsorted(values, "right") - lows
+    return np.arange(len(values)).repeat(counts), ranges(lows, counts)

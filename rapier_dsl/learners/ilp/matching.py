@@ -10,8 +10,8 @@ from rapier_dsl.learners.ilp.lexicon import Lexicon
 from rapier_dsl.learners.ilp.statistics import Counts, Floats
 from rapier_dsl.learners.ilp.tables import Table
 from rapier_dsl.learners.ilp.tasks import Task
-from rapier_dsl.learners.ilp.walking import Rows, equal_pairs, trail_of, walk
-from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Spans, among, distinct
+from rapier_dsl.learners.ilp.walking import Rows, trail_of, walk
+from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Spans, among, distinct, equal_pairs
 
 # A clause that says little has millions of wrong matches. Beyond this many, a sample stands for them.
 MOST_ROWS = 10_000

@@ -9,7 +9,7 @@ from rapier_dsl.learners.ilp.clauses import Chain, Step, field_edges
 from rapier_dsl.learners.ilp.statistics import Floats
 from rapier_dsl.probe import Probe
 from rapier_dsl.syntax.nodes import sequence
-from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, among, distinct, ranges
+from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, among, distinct, equal_pairs
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -51,13 +51,6 @@ def walk(probe: Probe, chain: Chain, spared: Sequence[Ints], seed: int, most_row
         if edge < len(chain):
             rows = _extended(probe, rows, chain[edge], viable[edge + 1])
     return rows
-
-
-def equal_pairs(values: Ints, ordered: Ints) -> tuple[Ints, Ints]:
-    """The indexes of every pair of equal values."""
-    lows = ordered.searchsorted(values)
-    counts = ordered.searchsorted(values, "right") - lows
-    return np.arange(len(values)).repeat(counts), ranges(lows, counts)
 
 
 def _extended(probe: Probe, rows: Rows, step: Step, viable: Positions) -> Rows:

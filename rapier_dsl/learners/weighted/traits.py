@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rapier_dsl.syntax.nodes import Anchor, Item, Pattern, Ref, Repeat, Test, Wildcard, sequence
-from rapier_dsl.text.arrays import Ints, Mask, Spans, distinct, ranges
+from rapier_dsl.text.arrays import Ints, Mask, Spans, distinct, equal_pairs
 from rapier_dsl.text.tokens import Tokens
 
 ANY = Wildcard()
@@ -67,9 +67,8 @@ class _Index:
 
     def pairs(self, places: Ints, at_end: bool) -> tuple[Ints, Ints]:
         """Each candidate with that edge at one of the places, and beside it the index of the place."""
-        lows = self._edges[at_end].searchsorted(places)
-        counts = self._edges[at_end].searchsorted(places, side="right") - lows
-        return self._orders[at_end][ranges(lows, counts)], np.arange(len(places)).repeat(counts)
+        place, edge = equal_pairs(places, self._edges[at_end])
+        return self._orders[at_end][edge], place
 
 
 def _alignments(index: _Index, phrase: Phrase) -> Iterator[Trait]:
