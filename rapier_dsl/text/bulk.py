@@ -6,7 +6,7 @@ that is new, too long, or was pushed out by another goes the ordinary way.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -18,9 +18,10 @@ _STORED_IDS = 1 << 20
 _SECTION_BYTES = 1 << 17
 # UTF-8 never holds this byte, so it can part one text from the next.
 _BOUNDARY = b"\xfe"
-_PACKED_ZERO = np.intp(0).tobytes()
 _SPACE = re.compile(rb"\s")
-_IS_INK = bytes(byte not in b" \t\n\v\f\r" for byte in range(256))
+_SPACES = b" \t\n\v\f\r"
+_IS_INK = bytes(byte not in _SPACES for byte in range(256))
+_AS_SPACE = bytes.maketrans(_SPACES, b" " * len(_SPACES))
 # For each length of chunk, the bits of the key's two halves that it fills.
 _FILLED = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.int64).T.copy()
 # Large odd numbers, by which every bit of a key reaches the top bits of the product.
@@ -28,9 +29,9 @@ _MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)
 
 
 class BulkCache:
-    """`look_up` is the ordinary way: it gives the packed ids of a piece of text."""
+    """`look_up` is the ordinary way: it gives the packed ids of chunks, with a 0 after each chunk's."""
 
-    def __init__(self, look_up: Callable[[str], bytes]) -> None:
+    def __init__(self, look_up: Callable[[list[str]], bytes]) -> None:
         self._look_up = look_up
         # A row holds the two halves of a key, where its ids start in the store, and how many they are.
         self._rows = np.zeros((1 << _SLOT_BITS, 4), np.int64)
@@ -54,19 +55,24 @@ class BulkCache:
         windows = np.ndarray(len(data) - 7, np.int64, data, strides=1)
         low = ~windows[starts] & _FILLED[0].take(lengths, mode="clip")
         high = ~windows[starts + 8] & _FILLED[1].take(lengths, mode="clip")
-        slots = (low * _MIXERS[0] + high * _MIXERS[1]) >> (64 - _SLOT_BITS)
+        hashes = low * _MIXERS[0] + high * _MIXERS[1]
+        slots = hashes >> (64 - _SLOT_BITS)
 
         self._make_room(len(data))
         rows = self._rows.take(slots, axis=0)
         missed = ((rows[:, 0] != low) | (rows[:, 1] != high) | (lengths > _KEY_BYTES)).nonzero()[0]
         if len(missed):
-            places = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
-            numbers: dict[bytes, int] = {}
-            chunks = [numbers.setdefault(data[start:end], len(numbers)) for start, end in places]
-            stored = np.column_stack(self._add(numbers))[chunks]
-            rows[missed] = np.column_stack((low[missed], high[missed], stored))
-            kept = missed[lengths[missed] <= _KEY_BYTES]
-            self._rows[slots[kept]] = rows[kept]
+            # Each chunk is looked up once, at one of its places.
+            twins = missed[_one_of_each(hashes[missed])]
+            is_same = (low[twins] == low[missed]) & (high[twins] == high[missed])
+            is_same &= np.maximum(lengths[twins], lengths[missed]) <= _KEY_BYTES
+            twins = np.where(is_same, twins, missed)
+            fresh = missed[twins == missed]
+            stored = self._add(data, starts[fresh], ends[fresh])
+            rows[fresh] = np.column_stack((low[fresh], high[fresh], *stored))
+            rows[missed] = rows.take(twins, axis=0)
+            kept = fresh[lengths[fresh] <= _KEY_BYTES]
+            self._rows[slots[kept]] = rows.take(kept, axis=0)
         return self._store.take(ranges(rows[:, 2], rows[:, 3]))
 
     def _make_room(self, most: int) -> None:
@@ -75,17 +81,25 @@ class BulkCache:
             self._store = np.empty(_STORED_IDS + most, np.intp)
             self._stored = 0
 
-    def _add(self, chunks: Iterable[bytes]) -> tuple[Ints, Ints]:
+    def _add(self, data: bytes, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """Store the ids of chunks. Returns where each chunk's start, and how many they are."""
-        packed = [
-            _PACKED_ZERO if chunk == _BOUNDARY else self._look_up(chunk.decode("utf-8", "surrogatepass"))
-            for chunk in chunks
-        ]
-        ids = np.frombuffer(b"".join(packed), np.intp)
-        counts = np.fromiter(map(len, packed), np.intp) // ids.itemsize
+        octets = np.frombuffer(data, np.uint8)
+        spaced = octets.take(ranges(starts, ends - starts + 1)).tobytes().translate(_AS_SPACE, _BOUNDARY)
+        ids = np.frombuffer(self._look_up(spaced.decode("utf-8", "surrogatepass").split(" ")[:-1]), np.intp)
         first, self._stored = self._stored, self._stored + len(ids)
         self._store[first : self._stored] = ids
-        return first + counts.cumsum() - counts, counts
+        zeros = (ids == 0).nonzero()[0]
+        lows = np.append(0, zeros[:-1] + 1)
+        # A boundary has no token, and takes the 0 that follows for its id.
+        return first + lows, zeros - lows + (octets[starts] == _BOUNDARY[0])
+
+
+def _one_of_each(values: Ints) -> Ints:
+    """For each value, the index of one that equals it, and the same for all that do."""
+    kinds, kind = np.unique(values, return_inverse=True)
+    chosen = np.empty(len(kinds), np.intp)
+    chosen[kind] = np.arange(len(values))
+    return chosen[kind]
 
 
 def _sections(data: bytes) -> Iterator[bytes]:

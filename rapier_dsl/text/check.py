@@ -1,6 +1,7 @@
 """What every token test can do, and the two ways in which most are written."""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
@@ -54,15 +55,17 @@ class TextCheck(Check):
     """A test of a token's text alone. It runs once for each text that it is asked about."""
 
     __slots__ = ()
+    # Whether a text's outline decides it.
+    outlined: ClassVar[bool] = False
 
     @abstractmethod
     def accepts(self, text: str) -> object: ...
 
     def holds(self, tokens: Tokens, at: Ints) -> Mask:
-        return tokens.vocabulary.passes(self, self.accepts, tokens.ids.take(at, mode="clip"))
+        return tokens.vocabulary.passes(self, self.accepts, tokens.ids.take(at, mode="clip"), self.outlined)
 
     def _mask(self, tokens: Tokens) -> Mask:
-        return tokens.vocabulary.passes(self, self.accepts, tokens.ids)
+        return tokens.vocabulary.passes(self, self.accepts, tokens.ids, self.outlined)
 
 
 class ContextCheck(Check):

@@ -22,6 +22,7 @@ from rapier_dsl.text.predicates import (
     Near,
     TagIn,
     TextIn,
+    Unknown,
     WordIn,
 )
 from rapier_dsl.text.tagset import TAG_IDS, TAGS
@@ -151,12 +152,6 @@ def _regex(value: Value) -> Check:
     return Matches(value)
 
 
-def _is_unknown(text: str) -> bool:
-    from rapier_dsl.text.lexicon import is_known
-
-    return not is_known(text)
-
-
 _IS: dict[str, Check] = {
     "number": Is(forms.is_number),
     "letters": Is(forms.is_letters),
@@ -165,7 +160,7 @@ _IS: dict[str, Check] = {
     "lower": Is(str.islower),
     "punct": Is(forms.is_punct),
     "joined": Column("joined"),
-    "unknown": Is(_is_unknown),
+    "unknown": Unknown(),
 }
 _PLACES = "line_start line_end sentence_start sentence_end paragraph_start text_start text_end"
 _AT: dict[str, Check] = {name: Column(name) for name in _PLACES.split()}

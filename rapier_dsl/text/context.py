@@ -112,7 +112,7 @@ class ContextRules:
                 self._rules[old].append(rule)
         named = {word for rules in self._rules.values() for rule in rules for word in rule.words.values()}
         self._word_numbers = {word: number for number, word in enumerate(sorted(named), 1)}
-        self._open: dict[tuple[str, str, frozenset[str]], int] = {}
+        self._open: dict[tuple[str, str, tuple[str, ...]], int] = {}
         self._new = np.arange(len(TAGS)).repeat(_BITS + 1).reshape(len(TAGS), -1)
         self._by_tag = np.full((len(_TAG_OFFSETS), len(TAGS), len(TAGS)), -1)
         self._by_word = np.full((len(_WORD_OFFSETS), len(TAGS), len(named) + 1), -1)
@@ -135,7 +135,7 @@ class ContextRules:
         """A number for each word that a rule names, and 0 for all others."""
         return self._word_numbers.get(word, 0)
 
-    def open_to(self, word: str, tag: str, possible: frozenset[str]) -> int:
+    def open_to(self, word: str, tag: str, possible: tuple[str, ...]) -> int:
         """The rules that can change this word's tag to one of the possible ones."""
         key = (word if word in self._word_numbers else "", tag, possible)
         if key not in self._open:

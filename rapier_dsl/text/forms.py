@@ -1,6 +1,7 @@
 """What can be said of one token from its text alone."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -14,13 +15,24 @@ _ASCII_SHAPES = str.maketrans(
     | dict.fromkeys("abcdefghijklmnopqrstuvwxyz", "x")
     | dict.fromkeys("0123456789", "d")
 )
+_OUTLINES = bytes.maketrans(
+    (string.ascii_uppercase + string.ascii_lowercase + "23456789").encode(), b"A" * 26 + b"a" * 26 + b"1" * 8
+)
 # No English word is longer, and the stemmer is slower than linear.
 _LONGEST_STEMMED = 64
 
 
+def outline(text: str) -> str:
+    """A text with the same shape, length and kind: "Aaaa" for "Mary", "10.11" for "30.25".
+
+    Thousands of texts share a few hundred outlines, so a test that needs no more runs that less often.
+    """
+    return text.encode().translate(_OUTLINES).decode() if text.isascii() else text
+
+
 def is_number(text: str) -> bool:
     if text.isascii():
-        return _NUMBER.fullmatch(text) is not None
+        return not text.isalpha() and _NUMBER.fullmatch(text) is not None
     # Superscripts and fractions simplify to digits, but they are not cut as numbers.
     return any(map(str.isdecimal, text)) and all(part in "d.,٫" for part in shape(text))
 

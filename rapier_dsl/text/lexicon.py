@@ -68,20 +68,22 @@ _AFFIX_TESTS: dict[str, Callable[[str, str, Container[str]], bool]] = {
 
 
 @cache
-def _guesses() -> list[_Guess]:
+def _guesses() -> list[tuple[str, _Guess]]:
+    """Each rule, after the letters that a word must hold to pass its test."""
     guesses = []
     for fields in map(str.split, read_data("morphology").splitlines()):
-        if fields[1] in _AFFIX_TESTS:
-            guesses.append(_Guess(None, fields[-2], _AFFIX_TESTS[fields[1]], fields[0]))
-        elif fields[2][1:] in _AFFIX_TESTS:
-            guesses.append(_Guess(fields[0], fields[-2], _AFFIX_TESTS[fields[2][1:]], fields[1]))
+        old, affix, test = (None, *fields[:2]) if fields[1] in _AFFIX_TESTS else (*fields[:2], fields[2][1:])
+        if test in _AFFIX_TESTS:
+            guesses.append(
+                ("" if test == "addsuf" else affix, _Guess(old, fields[-2], _AFFIX_TESTS[test], affix))
+            )
     return guesses
 
 
 def guess_tag(word: str) -> str:
     """The tag of a word in small letters that the lexicon lacks."""
     tag, known = "NN", lexicon()
-    for old, new, test, affix in _guesses():
+    for old, new, test, affix in [guess for letters, guess in _guesses() if letters in word]:
         if (old is None or old == tag) and test(word, affix, known):
             tag = new
     return tag

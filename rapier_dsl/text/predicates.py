@@ -10,6 +10,7 @@ from rapier_dsl.text import forms
 from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions
 from rapier_dsl.text.check import Check, ContextCheck, TextCheck, covered
 from rapier_dsl.text.expressions import Expression
+from rapier_dsl.text.lexicon import is_known
 from rapier_dsl.text.tagset import TAGS
 from rapier_dsl.text.tokenizer import fold
 from rapier_dsl.text.tokens import Tokens
@@ -111,12 +112,21 @@ class TextIn(TextCheck):
 
 @frozen(cache_hash=True)
 class Is(TextCheck):
-    """A function of the token's text is true."""
+    """A function of the token's outline is true."""
 
+    outlined = True
     test: Callable[[str], bool]
 
     def accepts(self, text: str) -> bool:
         return self.test(text)
+
+
+@frozen(cache_hash=True)
+class Unknown(TextCheck):
+    """The tagger's lexicon lacks the token."""
+
+    def accepts(self, text: str) -> bool:
+        return not is_known(text)
 
 
 @frozen(cache_hash=True)
@@ -135,6 +145,7 @@ class FormIn(Check):
 
 @frozen(cache_hash=True)
 class LengthIn(TextCheck):
+    outlined = True
     ranges: tuple[Between, ...]
 
     def accepts(self, text: str) -> bool:

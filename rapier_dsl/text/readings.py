@@ -18,6 +18,9 @@ _DECADE = re.compile(r"\d+0s")
 _PREFIXED = re.compile(r"(?:e|co|de|ex|re|un|non|pre|sub|anti|semi|multi)-([a-z]+)", re.IGNORECASE)
 _NAMES = ("NNP", "NNPS")
 _FUNCTION_TAGS = frozenset(["CC", "DT", "EX", "IN", "MD", "PRP", "PRP$", "TO", "WDT", "WP", "WP$", "WRB"])
+_VERB_TAGS = frozenset(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"])
+# How a verb ends without its third-person ending, and with it.
+_S_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"))
 _LONGEST_ACRONYM = 3
 
 _LISTED_TAGS = {
@@ -43,7 +46,7 @@ _LISTED_TAGS = {
     "lost met led felt heard meant won taught caught got stood understood",
     "": "be am are is was were been being has does did not n't very also just",
 }
-_LISTED = {word: frozenset(tags.split()) for tags, words in _LISTED_TAGS.items() for word in words.split()}
+_LISTED = {word: tuple(tags.split()) for tags, words in _LISTED_TAGS.items() for word in words.split()}
 
 
 def host(text: str) -> str:
@@ -114,38 +117,38 @@ def likeliest_tag(word: str) -> str:
     return guess_tag(word)
 
 
-def possible_tags(word: str, tag: str) -> frozenset[str]:
+def possible_tags(word: str, tag: str) -> tuple[str, ...]:
     """The tags that a rule may give to a word whose likeliest tag is `tag`."""
+    if tag in _NAMES:
+        return _NAMES if word[0].isalpha() else ()
     small = word.lower()
-    if small in _LISTED and tag not in _NAMES:
+    if small in _LISTED:
         return _LISTED[small]
     if tag in _FUNCTION_TAGS or not word[0].isalpha():
-        return frozenset()
-    if tag in _NAMES:
-        return frozenset(_NAMES)
+        return ()
     tags = _inflected_tags(small, tag)
-    return frozenset([*tags, "NNP"] if word[0].isupper() else tags)
+    return (*tags, "NNP") if word[0].isupper() else tags
 
 
-def _inflected_tags(word: str, tag: str) -> list[str]:
-    known = lexicon()
+def _inflected_tags(word: str, tag: str) -> tuple[str, ...]:
     if tag in ("NNS", "VBZ"):
-        stems = (word[:-1], word[:-2], word[:-3] + "y")
-        return ["NNS", "VBZ"] if word.endswith("s") and any(map(_is_verb, stems)) else []
-    if word.endswith("ed") and tag in ("VBD", "VBN", "JJ"):
-        return ["VBD", "VBN"]
-    if word.endswith("ing") and tag in ("VBG", "NN", "JJ"):
-        return ["VBG", "NN"]
+        return ("NNS", "VBZ") if any(map(_is_verb, _without_s(word))) else ()
+    if tag in ("VBD", "VBN", "JJ") and word.endswith("ed"):
+        return ("VBD", "VBN")
+    if tag in ("VBG", "NN", "JJ") and word.endswith("ing"):
+        return ("VBG", "NN")
     if tag not in ("NN", "JJ", "VB", "VBP"):
-        return []
-    tags = ["VB", "VBP"] if tag in ("VB", "VBP") or _is_verb(word) else []
-    if any(known.get(plural) == "NNS" for plural in (word + "s", word + "es", word[:-1] + "ies")):
-        tags.append("NN")
-    return tags
+        return ()
+    tags = ("VB", "VBP") if tag in ("VB", "VBP") or _is_verb(word) else ()
+    plurals = (word + "s", word + "es", word[:-1] + "ies")
+    return (*tags, "NN") if "NNS" in map(lexicon().get, plurals) else tags
+
+
+def _without_s(word: str) -> list[str]:
+    return [word.removesuffix(ending) + stub for stub, ending in _S_ENDINGS if word.endswith(ending)]
 
 
 def _is_verb(word: str) -> bool:
-    known = lexicon()
-    stems = (word, word.removesuffix("e"), word + word[-1:])
-    inflections = [word, *(stem + ending for stem in stems for ending in ("ing", "ed"))]
-    return any(known.get(each, "").startswith("VB") for each in inflections)
+    stem = word[:-1] if word.endswith("e") else word + word[-1:]
+    inflections = (word, word + "ing", word + "ed", stem + "ing", stem + "ed")
+    return not _VERB_TAGS.isdisjoint(map(lexicon().get, inflections))

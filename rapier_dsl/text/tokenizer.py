@@ -29,6 +29,8 @@ _CHUNK = re.compile(r"\S+")
 
 # The tokens of printable ASCII, as strings.
 cut_plain = _TOKEN.findall
+# The same, with an empty string for each space.
+cut_plain_chunks = re.compile(rf"[ ] | ({_TOKEN.pattern})", re.VERBOSE).findall
 
 
 def tokenize(text: str) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rapier_dsl.text.arrays import NO_SPANS, NOWHERE, Ints, Mask, Positions, Spans, distinct
 from rapier_dsl.text.documents import Document
-from rapier_dsl.text.forms import stem
+from rapier_dsl.text.forms import shape, stem
 from rapier_dsl.text.spacing import INK, LINE_BREAK, SPACE, Spacing, spacing
 from rapier_dsl.text.supplied import stencil, supplied_texts
 from rapier_dsl.text.vocabulary import shared_vocabulary
@@ -113,7 +113,7 @@ class Tokens:
 
     def forms(self, form: Callable[[str], str], ids: Ints) -> Ints:
         """What a function, such as `shape`, makes of each text, as an index into `vocabulary.words`."""
-        return self.vocabulary.derive(form, ids)
+        return self.vocabulary.derive(form, ids, outlined=form is shape)
 
     @cached_property
     def tags(self) -> Ints:

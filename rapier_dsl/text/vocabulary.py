@@ -5,10 +5,11 @@ full, later batches get a fresh one. The numbers depend on what came before, so 
 """
 
 import os
-import struct
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Reversible, Sequence
 from functools import cached_property
+from itertools import count, islice
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,7 +17,9 @@ from numpy.typing import NDArray
 
 from rapier_dsl.text.arrays import Ints, Mask, distinct
 from rapier_dsl.text.bulk import BulkCache
-from rapier_dsl.text.tokenizer import cut, cut_plain, fold
+from rapier_dsl.text.chunks import BOUNDARY, Chunks, pack
+from rapier_dsl.text.forms import outline
+from rapier_dsl.text.tokenizer import fold
 
 MAX_ENTRIES = 300_000
 MAX_CHARACTERS = 10_000_000
@@ -25,57 +28,13 @@ MAX_TABLE_BYTES = 100_000_000
 BULK_CHARACTERS = 30_000
 
 T = TypeVar("T")
-
-_pack = struct.Struct("n").pack
-_BOUNDARY = _pack(0)
+# Turns answers into what a table can hold.
+Numbering = Callable[[Iterable[T]], Any]
 
 _UNASKED = 2
 _BYTES_A_KEY = 1000
-_LONGEST_REMEMBERED_CHUNK = 200
-
-
-class _Texts(dict[str, bytes]):
-    """The packed id of each token text."""
-
-    def __init__(self) -> None:
-        self.listed = [""]
-
-    def __missing__(self, text: str) -> bytes:
-        packed = self[text] = _pack(len(self.listed))
-        self.listed.append(text)
-        return packed
-
-
-class _Chunks(dict[str, bytes]):
-    """The packed ids of each chunk's tokens. A negative number is that many characters outside any token."""
-
-    def __init__(self, texts: _Texts) -> None:
-        self.packed_id = texts.__getitem__
-        self.has_gaps = False
-
-    def packed(self, text: str) -> bytes:
-        return b"".join(map(self.__getitem__, text.split()))
-
-    def __missing__(self, chunk: str) -> bytes:
-        if not (chunk.isascii() and chunk.isprintable()):
-            packed = b"".join(self._with_gaps(chunk))
-        elif chunk.isalpha():
-            packed = self.packed_id(chunk)
-        else:
-            packed = b"".join(map(self.packed_id, cut_plain(chunk)))
-        if len(chunk) <= _LONGEST_REMEMBERED_CHUNK:
-            self[chunk] = packed
-        return packed
-
-    def _with_gaps(self, chunk: str) -> Iterator[bytes]:
-        done = 0
-        for start, end in [*cut(chunk), (len(chunk), len(chunk))]:
-            if start > done:
-                self.has_gaps = True
-                yield _pack(done - start)
-            if end > start:
-                yield self.packed_id(chunk[start:end])
-            done = end
+# Fewer new texts than this are quicker to test one by one than by their outlines.
+_MANY_TEXTS = 200
 
 
 class Vocabulary:
@@ -83,18 +42,18 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self._texts = _Texts()
-        self._chunks = _Chunks(self._texts)
-        self.texts = self._texts.listed
+        # Asking for a key that these two lack gives it the next number.
+        self._packed_ids = defaultdict(map(pack, count(1)).__next__, {"": BOUNDARY})
+        self.word_ids = defaultdict(count(1).__next__, {"": 0})
+        self._chunks = Chunks(self._packed_ids.__getitem__)
+        self.texts = [""]
         self.words = [""]
-        self.word_ids = {"": 0}
         # By text id, with room to grow. A boundary takes one character in a batch's joined text.
         self.word_of: Ints = np.zeros(1024, np.intp)
         self.lengths: Ints = np.ones(1024, np.intp)
         # Whatever others derive from these numbers, dropped with them.
         self.tables: dict[Hashable, Any] = {}
         self._table_bytes = 0
-        self._settled = 1
         self._characters = 0
 
     @property
@@ -113,58 +72,55 @@ class Vocabulary:
             if sum(map(len, texts)) >= BULK_CHARACTERS and all(isinstance(text, str) for text in texts):
                 ids = self._bulk.encode(cast("Sequence[str]", texts))
             else:
-                ids = np.frombuffer(_BOUNDARY.join([b"", *map(self._packed, texts), b""]), np.intp)
-            if self._settled < len(self.texts):
+                ids = np.frombuffer(BOUNDARY.join([b"", *map(self._packed, texts), b""]), np.intp)
+            if len(self.texts) < len(self._packed_ids):
                 self._settle()
         return ids
 
     def _packed(self, text: str | list[str]) -> bytes:
         if isinstance(text, str):
             return self._chunks.packed(text)
-        return b"".join(map(self._texts.__getitem__, text))
+        return b"".join(map(self._packed_ids.__getitem__, text))
 
     @cached_property
     def _bulk(self) -> BulkCache:
-        return BulkCache(self._chunks.packed)
+        return BulkCache(self._chunks.each_packed)
 
     def _settle(self) -> None:
         """Give the newest texts their words and lengths."""
-        first, size = self._settled, len(self.texts)
+        first, size = len(self.texts), len(self._packed_ids)
         if size > len(self.word_of):
             self.word_of = np.resize(self.word_of, 2 * size)
             self.lengths = np.resize(self.lengths, 2 * size)
-        fresh = self.texts[first:]
+        fresh = _newest(self._packed_ids, size - first)
         lengths = list(map(len, fresh))
         self.word_of[first:size] = self.number(map(fold, fresh))
         self.lengths[first:size] = lengths
         self._characters += sum(lengths)
-        self._settled = size
+        self.texts += fresh
 
     def number(self, words: Iterable[str]) -> list[int]:
         """The id of each folded word, new or not."""
-        known, listed = self.word_ids, self.words
-        numbers = []
         with self.lock:
-            for word in words:
-                number = known.setdefault(word, len(listed))
-                if number == len(listed):
-                    listed.append(word)
-                numbers.append(number)
+            numbers = list(map(self.word_ids.__getitem__, words))
+            self.words += _newest(self.word_ids, len(self.word_ids) - len(self.words))
         return numbers
 
     def number_texts(self, texts: Iterable[str]) -> Ints:
         """The id of each text, new or not."""
         return self.encode([list(texts)])[1:-1]
 
-    def passes(self, key: Hashable, test: Callable[[str], object], ids: Ints) -> Mask:
-        """Whether each text passes a test, which `key` names. Only texts not yet asked about are tested."""
+    def passes(self, key: Hashable, test: Callable[[str], object], ids: Ints, outlined: bool = False) -> Mask:
+        """Whether each text passes a test, which `key` names. Only texts not yet asked about are tested.
+
+        An `outlined` function gives a text and its outline the same answer.
+        """
         table = self.tables.get(key)
-        if table is None or len(table) < self._settled:
+        if table is None or len(table) < len(self.texts):
             table = self._grown(key, np.int8, _UNASKED)
         answers: NDArray[np.int8] = table.take(ids)
         if _UNASKED in answers.tobytes():
-            fresh = self._each_once(ids[answers == _UNASKED])
-            table[fresh] = [bool(test(self.texts[number])) for number in fresh.tolist()]
+            self._fill(table, ids[answers == _UNASKED], test, _truths, outlined)
             answers = table.take(ids)
         return answers.view(np.bool_)
 
@@ -172,25 +128,42 @@ class Vocabulary:
         """What a function, which is never negative, makes of each text. A boundary gets 0."""
         return self._column(function, list, ids)
 
-    def derive(self, form: Callable[[str], str], ids: Ints) -> Ints:
+    def derive(self, form: Callable[[str], str], ids: Ints, outlined: bool = False) -> Ints:
         """What a function, such as `shape`, makes of each text, as an index into `words`."""
-        return self._column(form, self.number, ids)
+        return self._column(form, self.number, ids, outlined)
 
     def respell(self, spelling: Callable[[str], str], ids: Ints) -> Ints:
         """What a function makes of each text, as an index into `texts`."""
         return self._column(spelling, self.number_texts, ids)
 
-    def _column(self, function: Callable[[str], T], number: Callable[[list[T]], Any], ids: Ints) -> Ints:
+    def _column(
+        self, function: Callable[[str], T], number: Numbering[T], ids: Ints, outlined: bool = False
+    ) -> Ints:
         table = self.tables.get(function)
-        if table is None or len(table) < self._settled:
+        if table is None or len(table) < len(self.texts):
             table = self._grown(function, np.intp, -1)
         values: Ints = table.take(ids)
         unasked = ids[values < 0]
         if len(unasked):
-            fresh = self._each_once(unasked)
-            table[fresh] = number([function(self.texts[each]) for each in fresh.tolist()])
+            self._fill(table, unasked, function, number, outlined)
             values = table.take(ids)
         return values
+
+    def _fill(
+        self,
+        table: NDArray[Any],
+        ids: Ints,
+        function: Callable[[str], T],
+        number: Numbering[T],
+        outlined: bool,
+    ) -> None:
+        asked = fresh = self._each_once(ids)
+        rows: Ints | slice = slice(None)
+        if outlined and len(fresh) >= _MANY_TEXTS:
+            outlines = self.respell(outline, fresh)
+            asked = self._each_once(outlines)
+            rows = asked.searchsorted(outlines)
+        table[fresh] = np.asarray(number(map(function, map(self.texts.__getitem__, asked.tolist()))))[rows]
 
     def keep(self, key: Hashable, table: object, size: int) -> None:
         """Remember a table of `size` bytes, forgetting all others when they take too much room."""
@@ -211,11 +184,19 @@ class Vocabulary:
         return table
 
     def _each_once(self, ids: Ints) -> Ints:
-        if len(ids) * 50 < self._settled:
+        if len(ids) * 50 < len(self.texts):
             return distinct(ids)
-        seen = np.zeros(self._settled, np.bool_)
+        seen = np.zeros(len(self.texts), np.bool_)
         seen[ids] = True
         return seen.nonzero()[0]
+
+
+def _truths(answers: Iterable[object]) -> list[bool]:
+    return list(map(bool, answers))
+
+
+def _newest(keys: Reversible[str], amount: int) -> list[str]:
+    return list(islice(reversed(keys), amount))[::-1]
 
 
 _shared = Vocabulary()

@@ -140,6 +140,28 @@ def test_the_bulk_path_gives_the_same_ids(documents):
             assert tokens.starts.tolist() == expected.starts.tolist()
 
 
+def test_chunks_with_one_hash_keep_their_own_ids(monkeypatch):
+    monkeypatch.setattr(bulk, "_MIXERS", (0, 0))
+    text = "a b, é\u00a0c a sixteen-letters! sixteen-letters!? \u00a0 sixteen-letters!! " * 500
+    own = vocabulary.Vocabulary()
+    for _ in range(2):
+        assert [own.texts[each] for each in own.encode([text])[1:-1].tolist()] == pieces(text)
+
+
+@given(st.lists(st.one_of(texts, st.text("0129.,aZ' ")), max_size=4))
+def test_outlines_give_the_same_answers_as_the_texts(documents):
+    checks = [KEYS["is"].build([kind]) for kind in KEYS["is"].choices]
+    checks += [KEYS["length"].build(["2"]), KEYS["shape"].build(["Xx", "d.d"])]
+    answers = []
+    for many in (0, sys.maxsize):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(vocabulary, "_shared", vocabulary.Vocabulary())
+            patch.setattr(vocabulary, "_MANY_TEXTS", many)
+            tokens = batch(*documents, "Qzx The 0,125 9,125")
+            answers.append([check.where(tokens).tolist() for check in checks])
+    assert answers[0] == answers[1]
+
+
 def test_the_bulk_cache_starts_afresh_when_its_store_is_full(monkeypatch):
     monkeypatch.setattr(bulk, "_STORED_IDS", 100)
     text = " ".join(f"{number % 30_000}x" for number in range(60_000))
