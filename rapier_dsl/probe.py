@@ -77,7 +77,7 @@ class Probe:
         compiled = self._compiled(rule).extraction()
         with compiled.blamed:
             found = {slot: compiled.find(self.views, slot) for slot in compiled.queries}
-            return {slot: Spans.from_keys(compiled.keys(self.views, parts)) for slot, parts in found.items()}
+            return {slot: compiled.spans(self.views, parts) for slot, parts in found.items()}
 
     def classifies(self, rule: nodes.Rule) -> Ints:
         """The documents in which the rule's conditions hold."""

@@ -62,6 +62,8 @@ class Adjustment(Rule):
         self._query = Query(_with_proposals(others, supplied - {slot}), outputs, supplied) if others else None
         # Whether it judges each proposal without regard to any other.
         self.is_filter = not any(condition.names & supplied for condition in others)
+        self.gain = max(heading.weight or 0, 0)
+        self.cost = self._filters[0].test.cost if self._filters else 0
 
     def rows(self, views: Views, proposed: dict[str, Proposed]) -> Ints:
         """Which of the slot's proposals it matches."""

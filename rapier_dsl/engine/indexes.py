@@ -24,7 +24,10 @@ class Ranks:
             # Once binary searches have cost as much as a table would, build the table.
             self._asked += len(at)
             spent = self._asked * _COST_OF_A_SEARCH
-            if not len(self._positions) or spent < self._positions[-1] + _COST_OF_A_TABLE:
+            if (
+                not len(self._positions)
+                or spent < len(self._positions) + self._positions[-1] + _COST_OF_A_TABLE
+            ):
                 return self._positions.searchsorted(at)
             self._table = np.bincount(self._positions + 1).cumsum()
         return self._table.take(at, mode="clip")

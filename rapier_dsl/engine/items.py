@@ -9,12 +9,14 @@ import numpy as np
 from rapier_dsl.engine.indexes import Ranks
 from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
 from rapier_dsl.engine.view import SMALL_VIEW, View
-from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions, Spans, ranges
+from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions, Spans, distinct, ranges
 from rapier_dsl.text.checks import Check
 from rapier_dsl.text.tokens import Tokens
 
 # Asked about more than one position in this many, an item tests the whole view once and keeps that.
 DENSE = 8
+# The share of the tokens that even a long list of words is guessed not to exceed.
+RARE = 0.05
 
 
 class Constraint(NamedTuple):
@@ -41,7 +43,7 @@ class Item(Pattern):
         self._rarest = next(iter(worded or required), None)
         self._needs_token = not required
         if self.words:
-            self.share = min(0.05, 0.001 * len(self.words[0]))
+            self.share = min(RARE, 0.001 * len(self.words[0]))
             self.word = min(self.words[0]) if len(self.words[0]) == 1 else None
         elif constraints:
             self.share = 0.2 / len(required) if required else 0.9
@@ -83,6 +85,10 @@ class Item(Pattern):
             return at[self.holds(view, at)] + 1
         at = at - 1
         return at[self.holds(view, at)]
+
+    def extend(self, view: View, partial: Spans) -> Spans:
+        starts, ends = partial.take(self.holds(view, partial.ends).nonzero()[0])
+        return Spans(starts, ends + 1)
 
     def openings(self, view: View) -> Positions:
         return view.cached((self, "openings"), self._find_openings)
@@ -153,6 +159,11 @@ class Run(Pattern):
             visited[found] = True
         return found
 
+    def extend(self, view: View, partial: Spans) -> Spans:
+        counts = np.maximum(self.reach(view, partial.ends, 1) + (1 - self.least), 0)
+        found = Spans(partial.starts.repeat(counts), view.expand(partial.ends + self.least, counts))
+        return Spans.from_keys(distinct(found.keys()))
+
     def openings(self, view: View) -> Positions:
         return self.item.openings(view) if self.least else view.everywhere
 
@@ -194,6 +205,9 @@ class Look(Pattern):
 
     def step(self, view: View, at: Positions, sign: Sign, trail: Trail = None) -> Positions:
         return at[self.passes(view, at)]
+
+    def extend(self, view: View, partial: Spans) -> Spans:
+        return partial.take(self.passes(view, partial.ends).nonzero()[0])
 
     def openings(self, view: View) -> Positions:
         if self.negated:

@@ -9,7 +9,18 @@ import numpy as np
 
 from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.items import Item, Run
-from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, Trail, branch, choice, compose, merged, within
+from rapier_dsl.engine.patterns import (
+    EMPTY,
+    Pattern,
+    Sign,
+    Trail,
+    branch,
+    choice,
+    compose,
+    merged,
+    union,
+    within,
+)
 from rapier_dsl.engine.view import TooManyMatches, View
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans
 
@@ -69,6 +80,16 @@ class Loop(Pattern):
             return onward
 
         return view.cached(self.body.cache_key(view, "onward", sign), listed)
+
+    def extend(self, view: View, partial: Spans) -> Spans:
+        if self.most_rounds is None or self.most_rounds > _FEW_ROUNDS:
+            return super().extend(view, partial)
+        rounds = [partial]
+        while rounds[-1].size and len(rounds) <= self.most_rounds:
+            rounds.append(self.body.extend(view, rounds[-1]))
+        found = union(rounds[self.least_rounds :])
+        view.allow(found.size)
+        return found
 
     def openings(self, view: View) -> Positions:
         return self.body.openings(view) if self.least_rounds else view.everywhere

@@ -104,6 +104,13 @@ class Pattern(ABC):
     def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
         raise NotImplementedError("only a pattern of varying width pairs its own edges")
 
+    def extend(self, view: View, partial: Spans) -> Spans:
+        """Each of the sorted spans, carried on by each match at its end.
+
+        One pass forward is quicker than `spans`, but it also lists the beginnings that lead nowhere.
+        """
+        return compose(view, partial, SpanIndex(self.spans(view, distinct(partial.ends), None)))
+
     def all_ends(self, view: View) -> Positions:
         return self.step(view, self.openings(view), 1)
 
@@ -125,6 +132,12 @@ def merged(sets: list[Positions]) -> Positions:
     if len(sets) < 2:
         return sets[0] if sets else NOWHERE
     return distinct(np.concatenate(sets))
+
+
+def union(sets: list[Spans]) -> Spans:
+    """Of sorted spans, and sorted."""
+    sets = [spans for spans in sets if spans.size]
+    return sets[0] if len(sets) == 1 else Spans.from_keys(merged([spans.keys() for spans in sets]))
 
 
 def compose(view: View, left: Spans, right: SpanIndex) -> Spans:
@@ -160,6 +173,13 @@ class Sequence(Pattern):
                 break
             at = part.step(view, at, sign, branch(trail, index))
         return at
+
+    def extend(self, view: View, partial: Spans) -> Spans:
+        for part in self.parts:
+            if not partial.size:
+                break
+            partial = part.extend(view, partial)
+        return partial
 
     def openings(self, view: View) -> Positions:
         if self.share == 1.0:
@@ -221,6 +241,11 @@ class Choice(Pattern):
         options = enumerate(self._possible(view))
         return merged([option.step(view, at, sign, branch(trail, index)) for index, option in options])
 
+    def extend(self, view: View, partial: Spans) -> Spans:
+        found = union([option.extend(view, partial) for option in self._possible(view)])
+        view.allow(found.size)
+        return found
+
     def _possible(self, view: View) -> list[Pattern]:
         found: list[Pattern] | None = view.cache.get(self)
         if found is None:
@@ -233,9 +258,7 @@ class Choice(Pattern):
         return merged([option.openings(view) for option in self._possible(view)])
 
     def _pair(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
-        return Spans.from_keys(
-            merged([option.spans(view, starts, ends).keys() for option in self._possible(view)])
-        )
+        return union([option.spans(view, starts, ends) for option in self._possible(view)])
 
 
 class Bind(Pattern):

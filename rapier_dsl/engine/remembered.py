@@ -45,11 +45,8 @@ class Remembered(Pattern):
         body = self.body
         if not body.is_possible(view):
             return _Known(body, NO_SPANS)
-        try:
-            with view.limited(_MOST_MATCHES_A_TOKEN * view.size):
-                return _Known(body, body.spans(view, body.openings(view), None))
-        except TooManyMatches:
-            return body
+        found = _forward(body, view, body.openings(view))
+        return body if found is None else _Known(body, found)
 
     def _cheapest(self, view: View) -> Pattern:
         if self not in view.cache:
@@ -68,13 +65,28 @@ class Remembered(Pattern):
         return self._cheapest(view).back(view, ends, starts)
 
     def spans(self, view: View, starts: Positions, ends: Positions | None) -> Spans:
-        return self._cheapest(view).spans(view, starts, ends)
+        pattern = self._cheapest(view)
+        if pattern is not self.body or (found := _forward(pattern, view, starts)) is None:
+            return pattern.spans(view, starts, ends)
+        return found if ends is None else found.take(view.among(found.ends, ends))
+
+    def extend(self, view: View, partial: Spans) -> Spans:
+        return self._cheapest(view).extend(view, partial)
 
     def all_starts(self, view: View) -> Positions:
         return self._listed(view).all_starts(view)
 
     def all_ends(self, view: View) -> Positions:
         return self._listed(view).all_ends(view)
+
+
+def _forward(body: Pattern, view: View, starts: Positions) -> Spans | None:
+    """The matches from these starts, unless too many begin there to list them."""
+    try:
+        with view.limited(_MOST_MATCHES_A_TOKEN * view.size):
+            return body.extend(view, Spans(starts, starts))
+    except TooManyMatches:
+        return None
 
 
 def remembered(pattern: Pattern) -> Pattern:

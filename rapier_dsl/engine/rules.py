@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rapier_dsl.engine.bindings import Context, contexts
 from rapier_dsl.engine.conditions import Condition, Match
-from rapier_dsl.engine.patterns import merged
+from rapier_dsl.engine.patterns import union
 from rapier_dsl.engine.query import Query
 from rapier_dsl.engine.tables import ABSENT, UNIT
 from rapier_dsl.engine.view import Scope, TooManyMatches, Views
@@ -88,12 +88,13 @@ class Extraction(Rule):
             starts = starts[allowed[view.unit[starts]]]
         return list(contexts(pattern, view, starts, None)) if len(starts) else []
 
-    def keys(self, views: Views, found: list[Context | Spans]) -> Ints:
-        """The sorted keys, in the batch, of what was found."""
+    def spans(self, views: Views, found: list[Context | Spans]) -> Spans:
+        """What was found, sorted, as spans of the batch."""
         view = views[self.scope]
-        spans = [each.spans(view) if isinstance(each, Context) else each for each in found]
-        keys = merged([view.restore(each).keys() for each in spans])
-        return keys if self.scope is None else distinct(keys)
+        spans = union(
+            [view.restore(each.spans(view) if isinstance(each, Context) else each) for each in found]
+        )
+        return spans if self.scope is None else Spans.from_keys(distinct(spans.keys()))
 
 
 class Classification(Rule):

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rapier_dsl.engine.adjustments import Adjustment, Proposed
+from rapier_dsl.engine.adjustments import Proposed
 from rapier_dsl.engine.bindings import Context
 from rapier_dsl.engine.longest import Source, listed_if_few, thinned
-from rapier_dsl.engine.patterns import merged
+from rapier_dsl.engine.patterns import union
 from rapier_dsl.engine.program import Program
 from rapier_dsl.engine.rules import Extraction, possible
 from rapier_dsl.engine.tally import Tally
 from rapier_dsl.engine.view import Views
-from rapier_dsl.text.arrays import NO_SPANS, Ints, Spans
+from rapier_dsl.engine.weighing import weigh
+from rapier_dsl.text.arrays import NO_SPANS, NOWHERE, Spans
 
 
 class SlotProposals(NamedTuple):
@@ -44,7 +45,7 @@ def propose_spans(
     proposed = {slot: Proposed(slots[slot].spans if slot in slots else NO_SPANS) for slot in program.adjusted}
     for slot, proposals in slots.items():
         if rules := program.adjustments.get(slot):
-            _adjust(views, proposals, possible(rules, views), proposed, thorough)
+            weigh(views, proposals.tally, possible(rules, views), proposed, thorough)
     return slots
 
 
@@ -73,44 +74,15 @@ def _thin(program: Program, views: Views, rivals: list[_Found]) -> None:
 
 
 def _pooled(views: Views, found: list[_Found]) -> SlotProposals:
-    own_keys = []
+    own_spans = []
     for rule, _, parts in found:
         with rule.blamed:
-            own_keys.append(rule.keys(views, parts))
-    keys = merged(own_keys)
-    tally = Tally(len(keys))
-    for (rule, _, _), own in zip(found, own_keys, strict=True):
-        rows = np.arange(len(own)) if len(own) == len(keys) else keys.searchsorted(own)
-        tally.add(rule.heading, rows)
-    return SlotProposals(Spans.from_keys(keys), tally)
-
-
-def _adjust(
-    views: Views,
-    proposals: SlotProposals,
-    rules: list[Adjustment],
-    proposed: dict[str, Proposed],
-    thorough: bool,
-) -> None:
-    spans, tally = proposals
-    # A penalty matters only to a proposal that stands without it, and few do.
-    penalties = []
-    for rule in rules:
-        if not thorough and (rule.heading.weight or 0) < 0 and rule.is_filter:
-            penalties.append(rule)
-            continue
-        with rule.blamed:
-            rows = rule.rows(views, proposed)
-        tally.add(rule.heading, _inside_any(spans, rows) if rule.bare and len(rows) else rows)
-    if penalties and len(standing := tally.standing_rows()):
-        hopeful = {penalties[0].slot: Proposed(spans.take(standing))}
-        for rule in penalties:
-            with rule.blamed:
-                tally.add(rule.heading, standing[rule.rows(views, hopeful)])
-
-
-def _inside_any(spans: Spans, rows: Ints) -> Ints:
-    """The rows of the sorted spans that lie inside one of these rows, themselves included."""
-    outer = spans.take(np.sort(rows))
-    furthest = np.concatenate(([0], np.maximum.accumulate(outer.ends)))
-    return np.flatnonzero(furthest[outer.starts.searchsorted(spans.starts, "right")] >= spans.ends)
+            own_spans.append(rule.spans(views, parts))
+    spans = union(own_spans)
+    tally = Tally(spans.size)
+    keys = spans.keys() if len(found) > 1 else NOWHERE
+    for (rule, _, _), own in zip(found, own_spans, strict=True):
+        tally.add(
+            rule.heading, np.arange(own.size) if own.size == spans.size else keys.searchsorted(own.keys())
+        )
+    return SlotProposals(spans, tally)

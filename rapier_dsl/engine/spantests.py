@@ -9,15 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from rapier_dsl.engine.indexes import Ranks, SpanIndex
-from rapier_dsl.engine.items import ANY, Item, Look, Run
+from rapier_dsl.engine.items import ANY, RARE, Item, Look, Run
 from rapier_dsl.engine.patterns import EMPTY, Pattern, Sign, parts_of, sequence
-from rapier_dsl.engine.remembered import Remembered
+from rapier_dsl.engine.remembered import SIZE_WORTH_REMEMBERING, Remembered
 from rapier_dsl.engine.stretches import Listed, Members
 from rapier_dsl.engine.view import View
 from rapier_dsl.text.arrays import Ints, Mask, Spans, among, distinct
 
 # A look that holds at fewer places than one for this many spans is found first, and its spans from it.
 SPARSE = 24
+_COST_OF_A_WORD, _COST_OF_A_MIDDLE, _COST_OF_A_LARGE_PATTERN = 0.4, 3.0, 8.0
 ANY_TOKENS = Run(ANY, 0, None)
 
 
@@ -44,6 +45,12 @@ class SpanTest:
         if rest and isinstance(rest[0], Members | Remembered):
             self._looks.append(EdgeLook(Look(rest[0], -1), True, -self._tail))
         self._looks.sort(key=lambda edge: edge.look.share)
+        # A guess at the work for each span, where a look at every span costs 1.
+        self.cost = 1.0 if self._middle is None else _COST_OF_A_MIDDLE
+        if inside.size + before.size + after.size > SIZE_WORTH_REMEMBERING:
+            self.cost = _COST_OF_A_LARGE_PATTERN
+        elif self._looks:
+            self.cost = _COST_OF_A_WORD if self._looks[0].look.share <= RARE else 1.0
 
     def _add_context(self, context: Pattern, at_end: bool) -> None:
         sign: Sign = 1 if at_end else -1

@@ -6,7 +6,7 @@ import numpy as np
 
 from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.engine.items import Constraint, Item, Look
-from rapier_dsl.engine.patterns import Pattern, Sign, Trail, merged
+from rapier_dsl.engine.patterns import Pattern, Sign, Trail, compose, merged
 from rapier_dsl.engine.view import View
 from rapier_dsl.text.arrays import Positions, Spans, distinct, ranges
 from rapier_dsl.text.checks import KEYS
@@ -53,6 +53,9 @@ class Listed(Stretch):
         index = self.index(view)
         return index.spans.take(index.ending(ends))
 
+    def extend(self, view: View, partial: Spans) -> Spans:
+        return compose(view, partial, self.index(view))
+
     def openings(self, view: View) -> Positions:
         return distinct(self.index(view).spans.starts)
 
@@ -76,6 +79,9 @@ class Matching(Listed):
     def __init__(self, expression: Expression) -> None:
         super().__init__(1, None)
         self.expression = expression
+
+    def extend(self, view: View, partial: Spans) -> Spans:
+        return Pattern.extend(self, view, partial)
 
     def openings(self, view: View) -> Positions:
         return view.cached((self, "openings"), self._find_openings)

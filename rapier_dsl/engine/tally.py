@@ -31,10 +31,15 @@ class Tally:
         elif rule.weight is None:
             self.certain[rows] = True
         else:
-            self.score[rows] += rule.weight
+            np.add.at(self.score, rows, rule.weight)
+
+    def can_stand(self, rows: Ints | slice, to_gain: int) -> Mask:
+        """Whether each row would stand if its score rose by that much."""
+        found: Mask = (self.certain[rows] | (self.score[rows] > -to_gain)) & ~self.rejected[rows]
+        return found
 
     def standing(self) -> Mask:
-        return (self.certain | (self.score > 0)) & ~self.rejected
+        return self.can_stand(slice(None), 0)
 
     def standing_rows(self) -> Ints:
         return self.standing().nonzero()[0]

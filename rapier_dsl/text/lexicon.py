@@ -72,7 +72,8 @@ def _guesses() -> list[tuple[str, _Guess]]:
     """Each rule, after the letters that a word must hold to pass its test."""
     guesses = []
     for fields in map(str.split, read_data("morphology").splitlines()):
-        old, affix, test = (None, *fields[:2]) if fields[1] in _AFFIX_TESTS else (*fields[:2], fields[2][1:])
+        old = None if fields[1] in _AFFIX_TESTS else fields[0]
+        affix, test = (fields[1], fields[2][1:]) if old else fields[:2]
         if test in _AFFIX_TESTS:
             guesses.append(
                 ("" if test == "addsuf" else affix, _Guess(old, fields[-2], _AFFIX_TESTS[test], affix))

@@ -5,12 +5,24 @@ from contextlib import ExitStack
 from unittest import mock
 
 from attrs import evolve
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rapier_dsl
-from rapier_dsl.engine import indexes, items, longest, loops, remembered, selection, slots, spantests, view
+from rapier_dsl.engine import (
+    indexes,
+    items,
+    longest,
+    loops,
+    remembered,
+    selection,
+    slots,
+    spantests,
+    view,
+    weighing,
+)
 from rapier_dsl.syntax import nodes
+from rapier_dsl.text.arrays import Spans
 from tests.engine import naive, programs
 
 randoms = st.randoms(use_true_random=True)
@@ -40,6 +52,7 @@ def as_on_large_input():
         (remembered, "USES_BEFORE_LISTING"),
     ]:
         stack.enter_context(mock.patch.object(module, name, 0))
+    stack.enter_context(mock.patch.object(weighing, "WORTH_NARROWING", 1))
     for module in (slots, longest):
         stack.enter_context(mock.patch.object(module, "listed_if_few", lambda _, context: context))
     return stack
@@ -62,6 +75,20 @@ def test_the_engine_agrees_with_the_naive_matcher(random, select_all):
 def test_they_agree_on_many_proposals_that_are_weighed_and_compete(random, select_all):
     documents = [programs.document(random, range(6, 13)) for _ in range(3)]
     assert_agreement(rapier_dsl.compile(programs.crowded_program(random)), documents, select_all)
+
+
+@given(randoms)
+def test_one_pass_forward_finds_what_the_careful_passes_find(random):
+    writer = programs.Writer(random)
+    source = "\n".join([*programs.valid_definitions(writer), "extract: <x: whole>", "pattern whole = _ "])
+    source += " ".join(f"({writer.plain(2)}){random.choice(['', '?', '{1,3}'])}" for _ in range(2))
+    assume(programs.compiles([source]))
+    rules = rapier_dsl.compile(source)
+    seen = view.View(rules.tokenize([programs.document(random) for _ in range(4)]))
+    pattern = rules.program.extractions[0].queries["x"].matches[0].pattern.body
+    pattern = pattern.body if isinstance(pattern, remembered.Remembered) else pattern
+    found = pattern.extend(seen, Spans(seen.everywhere, seen.everywhere))
+    assert found.keys().tolist() == pattern.spans(seen, seen.everywhere, None).keys().tolist()
 
 
 @given(randoms)
