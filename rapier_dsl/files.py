@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+lazy from bs4.dammit import UnicodeDammit
+
 from rapier_dsl.errors import InputError, LimitError
 
 # The most that is held as one text: a document, a line of JSON, a rule file or a word list.
@@ -27,8 +29,6 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 def decode(data: bytes, name: str, encodings: Sequence[str] = USUAL_ENCODINGS) -> str:
     """Text in the encoding that its byte-order mark gives, or else in the first of these that fits."""
-    from bs4.dammit import UnicodeDammit
-
     if data in _NO_TEXT:
         return ""
     decoded = UnicodeDammit(data, user_encodings=[*encodings, _UNKNOWN])

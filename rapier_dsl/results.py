@@ -18,6 +18,7 @@ from rapier_dsl.text.arrays import Ints, Spans
 from rapier_dsl.text.documents import Document, Filler, Record, Span
 from rapier_dsl.text.tokenizer import words
 from rapier_dsl.text.tokens import Tokens
+lazy from rapier_dsl.tools.report.cards import notebook_card
 
 _TEXT_ORDER = attrgetter("start", "end", "label")
 
@@ -62,8 +63,6 @@ class Result:
 
     def _repr_html_(self) -> str:
         """How a notebook shows it."""
-        from rapier_dsl.tools.report.cards import notebook_card
-
         return notebook_card(self.to_dict(with_text=True))
 
     def __repr__(self) -> str:

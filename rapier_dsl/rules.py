@@ -18,6 +18,7 @@ from rapier_dsl.text.documents import Document
 from rapier_dsl.text.supplied import place_of
 from rapier_dsl.text.tokens import Tagger, Tokens
 from rapier_dsl.trace import Trace
+lazy from rapier_dsl.formats import from_dict
 
 Input = str | Document | Mapping[str, Any]
 
@@ -85,7 +86,7 @@ class Rules:
         if getattr(texts, "ndim", 1) != 1:
             raise TypeError("pipe() takes one column of a table, as in pipe(frame['text']).")
         room = _FULL_BATCH if isinstance(texts, Sized) else _FIRST_BATCH
-        batched = batches(map(self._document, texts, map("text {}".format, count(1))), room)
+        batched = batches(map(self._document, texts, map("text {}".format, count(1)), strict=False), room)
         return chain.from_iterable(self._results(batch, all, on_error) for batch in batched)
 
     def tokenize(self, texts: Iterable[Input]) -> Tokens:
@@ -102,8 +103,6 @@ class Rules:
         if isinstance(text, str):
             return Document(text, origin=origin)
         if isinstance(text, Mapping):
-            from rapier_dsl.formats import from_dict
-
             text = from_dict(dict(text), None if "id" in text else origin)
         if not isinstance(text, Document):
             found = f"{type(text).__name__}: {text!r:.60}"

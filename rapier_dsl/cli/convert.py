@@ -11,6 +11,7 @@ from rapier_dsl.cli.outputs import is_file, output_format, output_option
 from rapier_dsl.files import read_text, replacing
 from rapier_dsl.formats.sheets import Layout
 from rapier_dsl.formats.writers import Writer
+lazy from rapier_dsl import prolog
 
 DOCUMENT_FORMATS = ("jsonl", "csv", "doccano")
 # From the suffix of a file of rules to the format that it converts to.
@@ -63,8 +64,6 @@ def _convert_documents(paths: tuple[str, ...], output: Path, to: str, inputs: In
 
 
 def _convert_rules(path: Path, output: Path, to: str, facts: tuple[str, ...], inputs: Inputs) -> None:
-    from rapier_dsl import prolog
-
     with replacing(output) as out:
         if to == "rule":
             out.write(str(prolog.from_prolog(read_text(path), str(path))))

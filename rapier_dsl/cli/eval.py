@@ -88,7 +88,7 @@ def _sizes(typed: str) -> list[int]:
 @input_options
 def command(
     paths: tuple[str, ...],
-    learner: "functools.partial[Any]",
+    learner: functools.partial[Any],
     parallel: Parallel,
     inputs: Inputs,
     **options: Any,
@@ -171,7 +171,7 @@ def _of_rules(path: Path, paths: Sequence[str], inputs: Inputs, request: Request
 
 
 def _of_a_learner(
-    learner: "functools.partial[Any]", documents: list[Document], parallel: Parallel, request: Request
+    learner: functools.partial[Any], documents: list[Document], parallel: Parallel, request: Request
 ) -> None:
     folds, seed = request.folds or FOLDS, learner.keywords["seed"]
     title = f"{folds}-fold cross-validation of the {learner.keywords['method']} learner"
@@ -189,7 +189,7 @@ def _of_a_learner(
 
 
 def _draw_curve(
-    learner: "functools.partial[Any]",
+    learner: functools.partial[Any],
     documents: list[Document],
     parallel: Parallel,
     request: Request,

@@ -10,6 +10,8 @@ from typing import Any
 
 import click
 from attrs import Factory, asdict, define, evolve
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from rapier_dsl.errors import InputError, RapierError
 from rapier_dsl.files import STANDARD_OUTPUT, printable
@@ -152,9 +154,6 @@ def progress(description: str, wanted: bool = True) -> Iterator[reading.Progress
     if not (wanted and sys.stderr.isatty()):
         yield lambda done, total: None
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

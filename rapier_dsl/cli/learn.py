@@ -98,7 +98,7 @@ def learner_options(command: Command) -> Command:
 def command(
     data: tuple[str, ...],
     output: Path,
-    learner: "functools.partial[Any]",
+    learner: functools.partial[Any],
     force: bool,
     no_estimate: bool,
     parallel: Parallel,

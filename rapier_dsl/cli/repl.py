@@ -14,6 +14,7 @@ from rapier_dsl.tools.repl.dispatch import execute
 from rapier_dsl.tools.repl.entries import Pipe
 from rapier_dsl.tools.repl.looking import load_paths
 from rapier_dsl.tools.repl.session import Session
+lazy from rapier_dsl.tools.repl import terminal
 
 
 @click.command(short_help="Try patterns on texts, and build up a rule file.")
@@ -29,8 +30,6 @@ def command(paths: tuple[str, ...], inputs: Inputs) -> None:
     session = Session(partial(_read, inputs), pipe.text)
     load_paths(session, paths)
     if sys.stdin.isatty():
-        from rapier_dsl.tools.repl import terminal
-
         session.ask_for_text = terminal.ask_for_text
         terminal.converse(session)
     else:

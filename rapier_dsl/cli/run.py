@@ -15,6 +15,7 @@ from rapier_dsl.formats import reading, writers
 from rapier_dsl.formats.writers import Writer, Writes
 from rapier_dsl.parallel import Parallel, extraction
 from rapier_dsl.rules import Rules
+lazy from rapier_dsl.tools.report.page import RunReport
 
 FORMATS = (*writers.FORMATS, "html")
 
@@ -75,7 +76,5 @@ def command(
 
 def _writer(format: str, rules: Rules, with_text: bool) -> Writes:
     if format == "html":
-        from rapier_dsl.tools.report.page import RunReport
-
         return RunReport(rules)
     return Writer(format, extraction.layout_of(rules), with_text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rapier_dsl.compiler.bodies import ADJUSTING, OPEN_GAP_REMEDY, Body, BodyCompiler
 from rapier_dsl.compiler.loader import File, Located
@@ -16,8 +16,6 @@ from rapier_dsl.engine.scopes import DIVISIONS
 from rapier_dsl.errors import did_you_mean
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import Diagnostic
-
-S = TypeVar("S", nodes.Template, nodes.Select)
 
 
 class CompiledRule(NamedTuple):
@@ -110,7 +108,9 @@ class Assembler:
             elif not pattern.least:
                 self._fail("this zone can match no tokens", node, "Make one of its elements required.")
 
-    def _only(self, statements: list[Located], kind: type[S]) -> tuple[S, File] | None:
+    def _only[S: (nodes.Template, nodes.Select)](
+        self, statements: list[Located], kind: type[S]
+    ) -> tuple[S, File] | None:
         found = [(node, file) for node, file in statements if isinstance(node, kind)]
         for node, _ in found[1:]:
             first = found[0][0]

@@ -9,6 +9,7 @@ from rapier_dsl.errors import did_you_mean
 from rapier_dsl.syntax import nodes
 from rapier_dsl.syntax.diagnostics import Diagnostic
 from rapier_dsl.text.phrases import Phrases
+lazy from rapier_dsl.text.values import TYPES, reader
 
 
 @frozen
@@ -33,8 +34,6 @@ def declare_slots(template: nodes.Template, file: File, lowering: Lowering, prog
 
 
 def _reader(slot: nodes.Slot, name: str, file: File, lowering: Lowering) -> ValueReader | None:
-    from rapier_dsl.text.values import TYPES, reader
-
     names = lowering.names
     is_class = name in names.of_kind("class") and (name in names.local or name not in TYPES)
     if is_class and slot.argument is None and (named := names.find(name, file)):

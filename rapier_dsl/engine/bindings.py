@@ -55,7 +55,7 @@ def _binding_in_one_part(pattern: Sequence, names: frozenset[Name]) -> Pattern:
             frozenset(name for name, owner in zip(bound, owners, strict=True) if owner == index)
             for index in range(len(pattern.parts))
         ]
-        variants.append(sequence(*map(keeping, pattern.parts, owned)))
+        variants.append(sequence(*map(keeping, pattern.parts, owned, strict=True)))
     return choice(*variants)
 
 

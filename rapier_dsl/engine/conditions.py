@@ -5,6 +5,8 @@ from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
+lazy from rapidfuzz.distance import Levenshtein
+lazy from rapidfuzz.process import cpdist
 
 from rapier_dsl.engine.patterns import Name, Pattern
 from rapier_dsl.engine.tables import ABSENT, UNIT, Pairing, Table, numbered, take
@@ -181,9 +183,6 @@ class Similar(Link):
     distance: int
 
     def holds(self, view: View, table: Table) -> Mask:
-        from rapidfuzz.distance import Levenshtein
-        from rapidfuzz.process import cpdist
-
         keys = np.concatenate((table[self.first], table[self.second]))
         firsts, numbers = numbered([keys])
         spans = view.restore(Spans.from_keys(keys[firsts]))

@@ -40,7 +40,7 @@ class Pattern(ABC):
     # Elements, with named patterns and bounded repeats written out.
     size = 1
 
-    def __init__(self, least: int, most: int | None, inner: Iterable["Pattern"] = ()) -> None:
+    def __init__(self, least: int, most: int | None, inner: Iterable[Pattern] = ()) -> None:
         self.least, self.most = least, most
         self.width = least if least == most else None
         for pattern in inner:

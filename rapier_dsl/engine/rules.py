@@ -1,7 +1,6 @@
 """What all compiled rules share, and those that propose spans or bear on a category."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from attrs import frozen
 
@@ -13,8 +12,6 @@ from rapier_dsl.engine.tables import ABSENT, UNIT
 from rapier_dsl.engine.view import Scope, TooManyMatches, Views
 from rapier_dsl.errors import LimitError
 from rapier_dsl.text.arrays import Ints, Spans, distinct
-
-R = TypeVar("R", bound="Rule")
 
 # Weights and scores are whole thousandths, so that sums are exact.
 WEIGHT_OF_ONE = 1000
@@ -59,7 +56,7 @@ class Rule:
         self.phrase = max((pattern.phrase for pattern in patterns), key=len, default="")
 
 
-def possible(rules: list[R], views: Views) -> list[R]:
+def possible[R: Rule](rules: list[R], views: Views) -> list[R]:
     """The rules whose words are all in the batch. In one short document, few are."""
     present = views.tokens.present
     return [

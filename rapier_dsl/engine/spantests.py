@@ -124,7 +124,7 @@ def _fills(pattern: Pattern, view: View, spans: Spans) -> Mask:
         return at <= spans.ends
     last, ends = capped(sequence(*pieces[-1]), spans), distinct(spans.ends)
     found = last.spans(view, last.step(view, ends, -1), ends)
-    latest_start = np.full(view.size, -1)
+    latest_start: Ints = np.full(view.size, -1)
     latest_start[found.ends] = found.starts
     return latest_start[spans.ends] >= at
 
@@ -147,7 +147,7 @@ def _earliest_ends(piece: Pattern, view: View, spans: Spans, at: Ints, anchored:
     piece = capped(piece, spans)
     found = piece.spans(view, distinct(at) if anchored else piece.openings(view), None)
     rows = Ranks(found.starts).before(at)
-    ends = np.append(found.ends, view.size)
+    ends: Ints = np.append(found.ends, view.size)
     if anchored:
         return np.where(view.among(at, found.starts), ends[rows], view.size)
     earliest: Ints = np.minimum.accumulate(ends[::-1])[::-1]

@@ -71,7 +71,7 @@ class Pairing(NamedTuple):
     counts: Ints
 
     @staticmethod
-    def between(keys: Ints, least: Ints, most: Ints) -> "Pairing":
+    def between(keys: Ints, least: Ints, most: Ints) -> Pairing:
         """Pair each left row with the right rows whose key lies within its bounds."""
         order = keys.argsort(kind="stable")
         keys = keys[order]
@@ -79,7 +79,7 @@ class Pairing(NamedTuple):
         return Pairing(order, lows, np.maximum(keys.searchsorted(most, "right") - lows, 0))
 
     @staticmethod
-    def on_shared_names(left: Table, right: Table) -> "Pairing":
+    def on_shared_names(left: Table, right: Table) -> Pairing:
         # A span lies in one unit, so beside any other shared name the unit adds nothing.
         names = [name for name in left if name in right and name != UNIT] or [UNIT]
         if ROW in names and UNIT in left and UNIT in right:

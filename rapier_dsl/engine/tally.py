@@ -1,14 +1,11 @@
 """Step 1 of turning matches into answers: each proposal's score, and whether it stands."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
 from rapier_dsl.engine.rules import Heading
 from rapier_dsl.text.arrays import Ints, Mask
-
-T = TypeVar("T")
 
 
 class Tally:
@@ -59,7 +56,7 @@ class Tally:
     def origins(self, rows: Ints) -> list[tuple[str, ...]]:
         return self._gathered(rows, lambda rule: rule.origin)
 
-    def _gathered(self, rows: Ints, describe: Callable[[Heading], T]) -> list[tuple[T, ...]]:
+    def _gathered[T](self, rows: Ints, describe: Callable[[Heading], T]) -> list[tuple[T, ...]]:
         if len(self.hits) == 1:
             return [(describe(self.hits[0][0]),)] * len(rows)
         places = np.full(self.size, -1, np.int32)

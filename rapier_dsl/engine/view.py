@@ -6,15 +6,13 @@ No pattern crosses a boundary, so matching needs no other notion of scope.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
 from rapier_dsl.engine.indexes import SpanIndex
 from rapier_dsl.text.arrays import Ints, Mask, Positions, Spans, among, ranges
 from rapier_dsl.text.tokens import Tokens
-
-T = TypeVar("T")
 
 MATCH_LIMIT = 5_000_000
 MATCH_LIMIT_PER_TOKEN = 20
@@ -84,7 +82,7 @@ class View:
     def restore(self, spans: Spans) -> Spans:
         return spans
 
-    def cached(self, key: Any, compute: Callable[["View"], T]) -> T:
+    def cached[T](self, key: Any, compute: Callable[[View], T]) -> T:
         found: T | None = self.cache.get(key)
         if found is None:
             found = self.cache[key] = compute(self)
@@ -124,7 +122,7 @@ class ScopedView(View):
         widths = instances.ends - instances.starts + 1
         self.firsts = np.concatenate(([0], widths.cumsum())) + 1
         self.size = int(self.firsts[-1])
-        self._base = np.concatenate(([0], self.expand(instances.starts, widths)))
+        self._base: Ints = np.concatenate(([0], self.expand(instances.starts, widths)))
         self._base[self.firsts - 1] = 0
         self.real = self._base != 0
         self.unit = np.concatenate(([0], np.arange(len(widths)).repeat(widths)))

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rapier_dsl.errors import InputError
 from rapier_dsl.evaluate.scoring import Scores, score
 from rapier_dsl.parallel import Parallel
 from rapier_dsl.text.documents import Document
-
-if TYPE_CHECKING:
-    from rapier_dsl.results import Result
-    from rapier_dsl.rules import Rules
+lazy from rapier_dsl.results import Result
+lazy from rapier_dsl.rules import Rules
 
 # It must pickle, as `functools.partial(rapier_dsl.learn, method="rapier")` does.
-Learner = Callable[[list[Document]], "Rules"]
+type Learner = Callable[[list[Document]], Rules]
 # Told how many rounds of learning are done, and how many there are.
 Progress = Callable[[int, int], object]
 
@@ -66,7 +64,7 @@ def held_out_results(
     rounds: Sequence[Split],
     parallel: Parallel = SERIAL,
     progress: Progress | None = None,
-) -> list[dict[int, "Result"]]:
+) -> list[dict[int, Result]]:
     """For each round, its test documents' results, by index."""
     found = []
     for results in parallel.map(partial(_learn_and_apply, documents, learner), rounds):
@@ -116,7 +114,7 @@ def learning_curve(
     ]
 
 
-def pooled(documents: Sequence[Document], results: list[dict[int, "Result"]], protocol: str) -> Scores:
+def pooled(documents: Sequence[Document], results: list[dict[int, Result]], protocol: str) -> Scores:
     """The scores of the documents that have a result. Judgements keep their indexes among all documents."""
     answered = {index: result for part in results for index, result in part.items()}
     blank = Document("")
@@ -127,6 +125,6 @@ def pooled(documents: Sequence[Document], results: list[dict[int, "Result"]], pr
     return score([document for document, _ in pairs], [result for _, result in pairs], protocol)
 
 
-def _learn_and_apply(documents: Sequence[Document], learner: Learner, split: Split) -> dict[int, "Result"]:
+def _learn_and_apply(documents: Sequence[Document], learner: Learner, split: Split) -> dict[int, Result]:
     rules = learner([documents[index] for index in sorted(split.train)])
     return dict(zip(split.test, rules.pipe(documents[index] for index in split.test), strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from rapier_dsl.errors import InputError
 from rapier_dsl.evaluate.folds import Point
@@ -57,8 +58,6 @@ def image_format(path: Path) -> str:
 
 
 def save_plot(curve: Sequence[Point], path: Path) -> None:
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(6.4, 4.2), dpi=150, layout="constrained")
     axes = figure.subplots()
     figures = zip(*(point.scores.micro() for point in curve), strict=True)

@@ -33,7 +33,7 @@ class Tally:
     wrong: int = 0
     missed: int = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(self.right + other.right, self.wrong + other.wrong, self.missed + other.missed)
 
     @property

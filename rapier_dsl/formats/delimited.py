@@ -97,7 +97,7 @@ class _Feed:
         self._row: list[str] = []
         self.number = 1
 
-    def __iter__(self) -> "_Feed":
+    def __iter__(self) -> _Feed:
         return self
 
     def __next__(self) -> str:

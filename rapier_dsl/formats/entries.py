@@ -31,7 +31,7 @@ class Lists:
     maybe: tuple[str, ...] = SEPARATORS
 
     @classmethod
-    def of(cls, cells: Sequence[str], finders: Sequence[Finder]) -> "Lists":
+    def of(cls, cells: Sequence[str], finders: Sequence[Finder]) -> Lists:
         """Addresses stand whole in their texts, commas and all, and lists of skills seldom do."""
         leads = dict.fromkeys(SEPARATORS, 0)
         for cell, finder in zip(cells, finders, strict=True):

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import evolve
 
@@ -11,8 +11,6 @@ from rapier_dsl.errors import InputError
 from rapier_dsl.files import printable
 from rapier_dsl.formats.items import Notice
 from rapier_dsl.text.documents import Document, Filler, Record, Span
-
-Value = TypeVar("Value")
 
 LABEL_KEYS = ("slots", "spans", "records", "categories")
 KINDS = {str: "a string", list: "a list", dict: "an object", int: "a whole number"}
@@ -22,7 +20,7 @@ class Malformed(Exception):
     """A value of the wrong shape. Whoever knows the place makes an InputError of it."""
 
 
-def expect(value: Any, kind: type[Value], what: str) -> Value:
+def expect[Value](value: Any, kind: type[Value], what: str) -> Value:
     if not isinstance(value, kind) or isinstance(value, bool):
         found = "missing" if value is None else excerpt(value)
         raise Malformed(f"{what} should be {KINDS[kind]}, but is {found}")

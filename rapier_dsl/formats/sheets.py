@@ -23,7 +23,7 @@ class Layout:
     categories: bool = False
 
     @classmethod
-    def of(cls, documents: Sequence[Data]) -> "Layout":
+    def of(cls, documents: Sequence[Data]) -> Layout:
         spans = [span for data in documents for span in data.get("spans", ())]
         slots = [slot for data in documents for slot in data.get("slots", ())] + [
             span["label"] for span in spans

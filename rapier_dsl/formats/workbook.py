@@ -44,7 +44,7 @@ def read(opened: Opened, options: Options) -> Iterator[Item]:
                 yield from tables.documents(_rows(sheet, name), id, options)
             else:
                 yield Notice(name, "skipped this sheet: none of its columns is named as the text")
-    except (RapierError, MemoryError):
+    except RapierError, MemoryError:
         raise
     except Exception as error:
         # openpyxl has no error of its own for a damaged file: it fails with whatever it ran into.

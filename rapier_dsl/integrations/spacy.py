@@ -5,17 +5,14 @@ import shutil
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
 import rapier_dsl
-
-if TYPE_CHECKING:
-    from rapier_dsl.results import Result
-    from rapier_dsl.rules import Rules
+lazy from rapier_dsl.results import Result
+lazy from rapier_dsl.rules import Rules
 
 # In a saved pipeline, this file names the main one among the copied rule files.
 MAIN = "main.txt"
@@ -24,7 +21,7 @@ MAIN = "main.txt"
 @Language.factory(
     "rapier", assigns=["doc.spans", "doc.cats"], default_config={"spans_key": "rapier", "all": False}
 )
-def make_component(nlp: Language, name: str, rules: str, spans_key: str, all: bool) -> "Component":
+def make_component(nlp: Language, name: str, rules: str, spans_key: str, all: bool) -> Component:
     return Component(Path(rules), spans_key, all)
 
 
@@ -37,7 +34,7 @@ class Component:
         self.all = all
 
     @cached_property
-    def rules(self) -> "Rules":
+    def rules(self) -> Rules:
         """Loaded at first use: a saved pipeline is built with the original path, then given its copy."""
         return rapier_dsl.load(self.path)
 
@@ -46,9 +43,14 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
-            yield from map(self._annotate, batch, self.rules.pipe([doc.text for doc in batch], all=self.all))
+            yield from map(
+                self._annotate,
+                batch,
+                self.rules.pipe([doc.text for doc in batch], all=self.all),
+                strict=True,
+            )
 
-    def _annotate(self, doc: Doc, result: "Result") -> Doc:
+    def _annotate(self, doc: Doc, result: Result) -> Doc:
         """A span that lies inside one of spaCy's tokens is widened to it."""
         fields = [(f"{record.type}.{span.label}", span) for record in result.records for span in record.spans]
         labelled = [(span.label, span) for span in result.spans] + fields
@@ -71,7 +73,7 @@ class Component:
                 shutil.copyfile(file, copy)
         (path / MAIN).write_text(files[0].relative_to(root).as_posix(), "utf-8")
 
-    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> "Component":
+    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Component:
         self.path = (path / "rules" / (path / MAIN).read_text("utf-8")).absolute()
         self.rules = rapier_dsl.load(self.path)
         return self

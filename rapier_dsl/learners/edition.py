@@ -36,7 +36,7 @@ class Edition:
     lost: frozenset[str]
 
     @classmethod
-    def of(cls, source: str, name: str, base: Path) -> "Edition":
+    def of(cls, source: str, name: str, base: Path) -> Edition:
         source, footer = without_footer(source)
         own, learned, inlined, found = [], [], [], set()
         for statement in parse(source, name).statements:

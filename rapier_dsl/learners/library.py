@@ -41,7 +41,7 @@ class Library(NamedTuple):
     zones: list[str]
 
     @staticmethod
-    def beside(own: Module, base: Path | None = None) -> "Library":
+    def beside(own: Module, base: Path | None = None) -> Library:
         """The standard names and the user's `own`, those of imported files too, which hide standard ones."""
         kinds = {name: "class" for names in CLASSES.values() for name in names}
         kinds |= {name: "pattern" for names in PATTERNS.values() for name in names}

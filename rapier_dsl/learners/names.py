@@ -1,7 +1,7 @@
 """The names that statements define, mention and act on, and how to change them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import evolve, fields
 
@@ -16,8 +16,6 @@ from rapier_dsl.syntax.nodes import (
     Statement,
     Test,
 )
-
-AnyNode = TypeVar("AnyNode", bound=Node)
 
 NAMING_KEYS = ("class", "in")
 
@@ -76,7 +74,7 @@ def fresh_name(name: str, taken: set[str]) -> str:
     return next(spelling for spelling in spellings if spelling not in taken)
 
 
-def renamed(node: AnyNode, names: Mapping[str, str]) -> AnyNode:
+def renamed[AnyNode: Node](node: AnyNode, names: Mapping[str, str]) -> AnyNode:
     """The node with its classes, patterns and zones called by their new names."""
 
     def visit(value: Any) -> Any:

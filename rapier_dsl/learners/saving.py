@@ -130,7 +130,7 @@ def _origin(start: Path | None, path: Path) -> str:
 def _edition_at(path: Path) -> Edition | None:
     try:
         return Edition.of(read_text(path), str(path), path.parent)
-    except (InputError, RuleError):
+    except InputError, RuleError:
         return None
 
 

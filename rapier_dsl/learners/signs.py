@@ -49,11 +49,11 @@ class Signs(NamedTuple):
     table: csc_array
 
     @staticmethod
-    def joined(parts: Sequence["Signs"]) -> "Signs":
+    def joined(parts: Sequence[Signs]) -> Signs:
         signs = [sign for part in parts for sign in part.signs]
         return Signs(signs, hstack([part.table for part in parts], format="csc"))
 
-    def only(self, numbers: Ints) -> "Signs":
+    def only(self, numbers: Ints) -> Signs:
         return Signs([self.signs[number] for number in numbers.tolist()], self.table[:, numbers])
 
 

@@ -33,7 +33,7 @@ class Start:
         self._targets = {target for statement in everything for target in names.targets(statement)}
 
     @classmethod
-    def read(cls, path: str | PathLike[str]) -> "Start":
+    def read(cls, path: str | PathLike[str]) -> Start:
         return cls(read_text(Path(path)), Path(path), Path(path).parent)
 
     def forbids(self, statement: Statement) -> bool:

@@ -56,7 +56,7 @@ def _table(
         rows.append(["all", *(f"{column.total():,}" for column in counts.values()), *figures])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *cells in rows:
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:], strict=True)])
 
 
 def _figures(tally: Tally | None) -> list[str]:

@@ -2,16 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from typing import TypeVar
 
 from attrs import frozen
 
 from rapier_dsl.parallel.pool import Pool, WorkerError, inside_worker
+lazy from rapier_dsl.parallel.cluster import Cluster
+lazy from rapier_dsl.parallel.processes import Processes
 
 __all__ = ["Parallel", "WorkerError"]
 
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 # Enough to keep every worker busy while the earliest item is awaited.
 ITEMS_A_WORKER = 3
@@ -24,7 +23,9 @@ class Parallel:
     jobs: int = 1
     scheduler: str | None = None
 
-    def map(self, function: Callable[[Item], Answer], items: Iterable[Item]) -> Generator[Answer, None, None]:
+    def map[Item, Answer](
+        self, function: Callable[[Item], Answer], items: Iterable[Item]
+    ) -> Generator[Answer]:
         """Like `map`: lazy and in order. Everything must pickle; `function` is sent once to each worker.
 
         Workers start with each call. A map made inside a worker runs in that worker.
@@ -44,11 +45,7 @@ class Parallel:
         finally:
             pool.close()
 
-    def _pool(self, function: Callable[[Item], Answer]) -> Pool[Item, Answer]:
+    def _pool[Item, Answer](self, function: Callable[[Item], Answer]) -> Pool[Item, Answer]:
         if self.scheduler is not None:
-            from rapier_dsl.parallel.cluster import Cluster
-
             return Cluster(function, self.scheduler)
-        from rapier_dsl.parallel.processes import Processes
-
         return Processes(function, self.jobs)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from functools import lru_cache, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rapier_dsl.parallel.pool import WorkerError, become_worker
 
@@ -17,8 +17,6 @@ try:
 except ImportError:
     raise WorkerError("--scheduler needs Dask: pip install distributed") from None
 
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 CONNECT_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 30
@@ -27,7 +25,7 @@ SECONDS_WITHOUT_WORKERS = 30
 _one_at_a_time = threading.Lock()
 
 
-class Cluster(Generic[Item, Answer]):
+class Cluster[Item, Answer]:
     def __init__(self, function: Callable[[Item], Answer], address: str) -> None:
         self._address = address
         connect: Any = distributed.Client

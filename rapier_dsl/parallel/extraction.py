@@ -36,7 +36,7 @@ def layout_of(rules: Rules) -> Layout:
 
 def extract(
     rules: Rules, pieces: Iterable[Piece], writer: Writes, parallel: Parallel, all: bool
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     return parallel.map(partial(_extract_chunk, rules, writer, all), _chunks(pieces))
 
 

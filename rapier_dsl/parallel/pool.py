@@ -2,12 +2,9 @@
 
 import threading
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from rapier_dsl.errors import RapierError
-
-Item = TypeVar("Item", contravariant=True)
-Answer = TypeVar("Answer", covariant=True)
 
 _thread = threading.local()
 
@@ -16,7 +13,7 @@ class WorkerError(RapierError):
     """Work was lost with the process or the cluster that had it."""
 
 
-class Pool(Protocol[Item, Answer]):
+class Pool[Item, Answer](Protocol):
     """Workers that all apply one function."""
 
     size: int

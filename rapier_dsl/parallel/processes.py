@@ -13,15 +13,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rapier_dsl.parallel.pool import WorkerError, become_worker
 
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
-
-class Processes(Generic[Item, Answer]):
+class Processes[Item, Answer]:
     def __init__(self, function: Callable[[Item], Answer], size: int) -> None:
         self.size = size
         self._workers = [_Worker(function) for _ in range(size)]
@@ -60,7 +57,7 @@ class _Worker:
         try:
             self.pipe.send(item)
             answer, error = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise WorkerError(
                 f"Worker process {self.process.pid} was killed before it finished. "
                 "If the machine ran out of memory, use fewer --jobs."
@@ -78,7 +75,7 @@ def _serve(function: Callable[[Any], Any], pipe: Connection) -> None:
     try:
         while True:
             pipe.send(_attempt(function, pipe.recv()))
-    except (EOFError, OSError):
+    except EOFError, OSError:
         return
 
 

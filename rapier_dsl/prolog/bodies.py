@@ -15,7 +15,7 @@ MAX_GOALS = 100
 MAX_RULES = 64
 
 
-def bodies(clause: Clause, document: Variable, vocabulary: Vocabulary) -> list["Body"]:
+def bodies(clause: Clause, document: Variable, vocabulary: Vocabulary) -> list[Body]:
     """A body for each way in which the clause can hold: a rule has no `;`."""
     found: list[Body] = []
     for branch in _branches(named_apart(Compound(",", clause.goals or (Compound("true"),))), clause):
@@ -59,7 +59,7 @@ def _check_count(ways: int, clause: Clause) -> None:
         raise rule_error(message, clause.place, "For a choice of words, write W@Doc:P, member(W, [a, b]).")
 
 
-def _ways(goals: Goals, negations: list[tuple[Term, Goals]], clause: Clause) -> Iterator["Body"]:
+def _ways(goals: Goals, negations: list[tuple[Term, Goals]], clause: Clause) -> Iterator[Body]:
     """Two words agree if they are at different places and agree there, or if they are one and the same."""
     places = Places(goals)
     distances = places.distances + [Distance(first, 0, FAR, last) for first, last, _ in goals.fragments]

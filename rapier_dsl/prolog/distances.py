@@ -22,7 +22,7 @@ class Distance:
     most: int
     second: Variable
 
-    def starting_at(self, position: Variable) -> "Distance":
+    def starting_at(self, position: Variable) -> Distance:
         return self if self.first == position else Distance(self.second, -self.most, -self.least, self.first)
 
     def touches(self, position: Variable) -> bool:

@@ -64,7 +64,7 @@ class Goals:
     equalities: list[tuple[Variable, Variable]] = Factory(list)
     categories: list[nodes.Category] = Factory(list)
 
-    def with_all(self, goals: list[Term]) -> "Goals":
+    def with_all(self, goals: list[Term]) -> Goals:
         for goal in goals:
             self.add(goal)
         return self

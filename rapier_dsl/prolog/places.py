@@ -13,7 +13,7 @@ from rapier_dsl.syntax import nodes
 class Places:
     """The places of a conjunction. Inside a negation, `outer` holds those of the rest of the clause."""
 
-    def __init__(self, goals: Goals, outer: "Places | None" = None) -> None:
+    def __init__(self, goals: Goals, outer: Places | None = None) -> None:
         self.outer = outer
         self.words: dict[Variable, Variable] = dict(outer.words) if outer else {}
         self.fragments = {words: (first, last) for first, last, words in goals.fragments}

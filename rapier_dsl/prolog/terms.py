@@ -34,7 +34,7 @@ class Compound(_Placed):
     """Without arguments, an atom. `,` and `;` take all the operands of a chain."""
 
     name: str
-    arguments: tuple["Term", ...] = ()
+    arguments: tuple[Term, ...] = ()
 
     @property
     def signature(self) -> str:
@@ -45,7 +45,7 @@ class Compound(_Placed):
 class Items(_Placed):
     """A list."""
 
-    arguments: tuple["Term", ...]
+    arguments: tuple[Term, ...]
 
 
 Term = Variable | Number | Compound | Items

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from attrs import frozen
+lazy from wcwidth import wcswidth
 
 from rapier_dsl.errors import RapierError
 from rapier_dsl.files import printable
@@ -73,8 +74,6 @@ def display_width(text: str) -> int:
     """The cells that a terminal gives to printable text."""
     if text.isascii():
         return len(text)
-    from wcwidth import wcswidth
-
     return max(0, wcswidth(text))
 
 

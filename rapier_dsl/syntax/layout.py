@@ -22,9 +22,7 @@ class Box:
 
     __slots__ = ("closing", "flat", "is_leaf", "opening", "parts", "separator")
 
-    def __init__(
-        self, opening: str, parts: Sequence["Part"], separator: str = " ", closing: str = ""
-    ) -> None:
+    def __init__(self, opening: str, parts: Sequence[Part], separator: str = " ", closing: str = "") -> None:
         self.opening, self.parts, self.separator, self.closing = opening, parts, separator, closing
         self.flat: str = opening + separator.join(map(flat, parts)) + closing
         self.is_leaf = False

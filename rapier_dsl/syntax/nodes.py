@@ -6,6 +6,8 @@ from typing import Literal as OneOf
 
 from attrs import field, frozen
 
+lazy from rapier_dsl.syntax.formatter import format_node
+
 
 @frozen
 class Source:
@@ -30,8 +32,6 @@ class Node:
     place: Place | None = field(default=None, kw_only=True, eq=False, repr=False)
 
     def __str__(self) -> str:
-        from rapier_dsl.syntax.formatter import format_node
-
         return format_node(self)
 
 
@@ -101,20 +101,20 @@ class Anchor(Node):
 
 @frozen
 class Repeat(Node):
-    body: "Pattern"
+    body: Pattern
     least: int
     most: int | None
 
 
 @frozen
 class Until(Node):
-    body: "Pattern"
+    body: Pattern
 
 
 @frozen
 class Look(Node):
     side: OneOf["after", "before"]
-    body: "Pattern"
+    body: Pattern
     negated: bool = False
 
 
@@ -123,12 +123,12 @@ class Capture(Node):
     """Without a body, the bare `<slot>`: a span that something else supplies."""
 
     slot: str
-    body: "Pattern | None" = None
+    body: Pattern | None = None
 
 
 @frozen
 class Labelled(Node):
-    body: "Pattern"
+    body: Pattern
     label: str
 
 
@@ -136,14 +136,14 @@ class Labelled(Node):
 class Sequence(Node):
     """Two or more parts; `sequence()` takes any number."""
 
-    parts: tuple["Pattern", ...]
+    parts: tuple[Pattern, ...]
 
 
 @frozen
 class Choice(Node):
     """Two or more options; `choice()` takes any number."""
 
-    options: tuple["Pattern", ...]
+    options: tuple[Pattern, ...]
 
 
 Pattern = (
@@ -177,7 +177,7 @@ def choice(*options: Pattern) -> Pattern:
 
 @frozen
 class Not(Node):
-    body: "Condition"
+    body: Condition
 
 
 @frozen

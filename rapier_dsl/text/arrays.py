@@ -23,7 +23,7 @@ class Spans(NamedTuple):
     def size(self) -> int:
         return len(self.starts)
 
-    def take(self, rows: Ints | Mask) -> "Spans":
+    def take(self, rows: Ints | Mask) -> Spans:
         return Spans(self.starts[rows], self.ends[rows])
 
     def keys(self) -> Ints:
@@ -31,7 +31,7 @@ class Spans(NamedTuple):
         return (self.starts << 32) | self.ends
 
     @staticmethod
-    def from_keys(keys: Ints) -> "Spans":
+    def from_keys(keys: Ints) -> Spans:
         return Spans(keys >> 32, keys & 0xFFFFFFFF)
 
 

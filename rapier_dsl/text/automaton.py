@@ -140,13 +140,13 @@ class State(dict[str, "State"]):
 
     __slots__ = ("accepts", "automaton", "nodes", "number")
 
-    def __init__(self, automaton: "Automaton", nodes: frozenset[int]) -> None:
+    def __init__(self, automaton: Automaton, nodes: frozenset[int]) -> None:
         self.automaton = automaton
         self.nodes = nodes
         self.number = len(automaton.states)
         self.accepts = _ACCEPT in nodes
 
-    def __missing__(self, text: str) -> "State":
+    def __missing__(self, text: str) -> State:
         automaton = self.automaton
         if len(text) == 1:
             state = automaton.step(self.nodes, text)

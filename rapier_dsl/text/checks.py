@@ -27,6 +27,7 @@ from rapier_dsl.text.predicates import (
 )
 from rapier_dsl.text.tagset import TAG_IDS, TAGS
 from rapier_dsl.text.tokenizer import fold, pieces
+lazy from rapier_dsl.text.senses import synset_check
 
 __all__ = ["KEYS", "BadValue", "Between", "Check", "Key", "Near", "Value", "WordIn", "shape"]
 
@@ -107,8 +108,6 @@ def _tag(value: Value) -> str:
 
 
 def _class(values: Values) -> Check:
-    from rapier_dsl.text.senses import synset_check
-
     return _any_of([synset_check(_plain("class", value)) for value in values])
 
 

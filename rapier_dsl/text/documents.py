@@ -81,7 +81,7 @@ class Document:
     def is_labelled(self) -> bool:
         return any(labels is not None for labels in (self.slots, self.spans, self.records, self.categories))
 
-    def with_fields(self, zones: Collection[str]) -> "Document":
+    def with_fields(self, zones: Collection[str]) -> Document:
         """With the fields of these names, in any case, after the text: each a paragraph and a zone."""
         if not (zones and self.fields) or self.tokens is not None:
             return self

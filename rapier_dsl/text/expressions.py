@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+lazy import regex
 
 from rapier_dsl.errors import LimitError
 from rapier_dsl.text.arrays import NO_SPANS, NOWHERE, Positions, Spans
@@ -103,7 +104,7 @@ class Expression:
         found = accepted_runs(self._automaton, tokens, starts, str(self))
         if self._backtracker is None or not found.size:
             return found
-        texts = map(tokens.text, found.starts.tolist(), found.ends.tolist())
+        texts = map(tokens.text, found.starts.tolist(), found.ends.tolist(), strict=True)
         return found.take(np.fromiter(map(self._backtracker.matches, texts), np.bool_))
 
 
@@ -111,8 +112,6 @@ class _Backtracker:
     """Checks what a loosened automaton accepts. It uses the `regex` module, which can be stopped."""
 
     def __init__(self, expression: Expression) -> None:
-        import regex
-
         self._name = str(expression)
         self._seconds_left = MAX_BACKTRACKING_SECONDS
         try:
@@ -130,7 +129,7 @@ class _Backtracker:
         began = time.thread_time()
         try:
             found = self._pattern.fullmatch(text, timeout=allowed)
-        except (TimeoutError, MemoryError):
+        except TimeoutError, MemoryError:
             self._seconds_left = MAX_BACKTRACKING_SECONDS
             raise LimitError(
                 f"the regular expression {self._name} backtracks for longer than the limit of "

@@ -7,7 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 
+lazy from nltk.stem.snowball import EnglishStemmer
+
 from rapier_dsl.text.tokenizer import NUMBER, fold, simplified
+lazy from rapier_dsl.text.characters import graphemes
 
 _NUMBER = re.compile(NUMBER, re.VERBOSE)
 _ASCII_SHAPES = str.maketrans(
@@ -69,8 +72,6 @@ def stem(text: str) -> str:
 def _characters(text: str) -> Sequence[str]:
     if text.isascii():
         return text
-    from rapier_dsl.text.characters import graphemes
-
     return [grapheme for grapheme in graphemes(text) if simplified(grapheme)]
 
 
@@ -86,15 +87,5 @@ def _kind(character: str) -> str:
 
 @cache
 def _stemmer() -> Callable[[str], str]:
-    from nltk.stem.snowball import EnglishStemmer
-
     stemmer: Callable[[str], str] = EnglishStemmer().stem
     return stemmer
-
-
-@cache
-def edit_distance() -> Callable[[str, str], int]:
-    """Levenshtein's distance, imported on first use."""
-    from rapidfuzz.distance import Levenshtein
-
-    return Levenshtein.distance

@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 from attrs import field, frozen
+lazy from rapidfuzz.distance import Levenshtein
 
 from rapier_dsl.text import forms
 from rapier_dsl.text.arrays import NOWHERE, Ints, Mask, Positions
@@ -163,7 +164,7 @@ class Like(TextCheck):
         word, most = fold(text), self.near.distance
         if abs(len(word) - len(self.near.word)) > most:
             return False
-        return forms.edit_distance()(word, self.near.word) <= most
+        return Levenshtein.distance(word, self.near.word) <= most
 
 
 @frozen(cache_hash=True)

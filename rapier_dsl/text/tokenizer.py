@@ -6,6 +6,8 @@ The rules are written for ASCII; other chunks are cut through an ASCII stand-in,
 
 import re
 
+lazy from rapier_dsl.text.characters import simplify, stand_in
+
 NUMBER = r"""(?:
       [1-9]\d{0,2} (?:,\d{3})+ (?:\.\d+)?           # 1,250.50
     | [1-9]\d{0,2} (?:\.\d{3})+ (?:,\d+)?           # 1.250,50
@@ -48,8 +50,6 @@ def cut(chunk: str) -> list[tuple[int, int]]:
     """The start and end of each token in a text without white space."""
     if chunk.isascii():
         return tokenize(chunk)
-    from rapier_dsl.text.characters import stand_in
-
     plain, starts, ends = stand_in(chunk)
     return [(starts[match.start()], ends[match.end() - 1]) for match in _TOKEN.finditer(plain)]
 
@@ -58,8 +58,6 @@ def fold(token: str) -> str:
     """A token without its case, Unicode form, invisible characters and typography."""
     if token.isascii():
         return token.lower()
-    from rapier_dsl.text.characters import simplify
-
     # Folding can undo normalization, and it gives the Turkish capital İ a second dot.
     return simplify(simplify(token).casefold().replace("i\u0307", "i"))
 
@@ -82,6 +80,4 @@ def simplified(token: str) -> str:
     """A token folded in everything but its case."""
     if token.isascii():
         return token
-    from rapier_dsl.text.characters import simplify
-
     return simplify(token)

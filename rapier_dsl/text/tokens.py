@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from rapier_dsl.text.forms import shape, stem
 from rapier_dsl.text.spacing import INK, LINE_BREAK, SPACE, Spacing, spacing
 from rapier_dsl.text.supplied import stencil, supplied_texts
 from rapier_dsl.text.vocabulary import shared_vocabulary
-
-T = TypeVar("T")
+lazy from rapier_dsl.text.sentences import sentence_starts
+lazy from rapier_dsl.text.tagger import tag_column
 
 # Below this size a scan beats an index. Above it, an index costs about as much as that many scans.
 _SMALL_BATCH = 4096
@@ -51,7 +51,7 @@ class Tokens:
         """Ids mean nothing in another process, so the documents are cut again there."""
         return Tokens, (self.documents, self.tagger)
 
-    def cached(self, key: Hashable, compute: Callable[["Tokens"], T]) -> T:
+    def cached[T](self, key: Hashable, compute: Callable[[Tokens], T]) -> T:
         """What is computed once a batch."""
         found: T | None = self.cache.get(key)
         if found is None:
@@ -118,8 +118,6 @@ class Tokens:
     @cached_property
     def tags(self) -> Ints:
         """Indexes into `text.tagger.TAGS`."""
-        from rapier_dsl.text.tagger import tag_column
-
         return tag_column(self)
 
     # Offsets
@@ -210,8 +208,6 @@ class Tokens:
 
     @cached_property
     def sentence_start(self) -> Mask:
-        from rapier_dsl.text.sentences import sentence_starts
-
         return sentence_starts(self)
 
     @cached_property

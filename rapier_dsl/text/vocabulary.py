@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Reversible, Sequence
 from functools import cached_property
 from itertools import count, islice
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,9 +27,8 @@ MAX_TABLE_BYTES = 100_000_000
 # Less text than this is quicker through a dictionary.
 BULK_CHARACTERS = 30_000
 
-T = TypeVar("T")
 # Turns answers into what a table can hold.
-Numbering = Callable[[Iterable[T]], Any]
+type Numbering[T] = Callable[[Iterable[T]], Any]
 
 _UNASKED = 2
 _BYTES_A_KEY = 1000
@@ -136,7 +135,7 @@ class Vocabulary:
         """What a function makes of each text, as an index into `texts`."""
         return self._column(spelling, self.number_texts, ids)
 
-    def _column(
+    def _column[T](
         self, function: Callable[[str], T], number: Numbering[T], ids: Ints, outlined: bool = False
     ) -> Ints:
         table = self.tables.get(function)
@@ -149,7 +148,7 @@ class Vocabulary:
             values = table.take(ids)
         return values
 
-    def _fill(
+    def _fill[T](
         self,
         table: NDArray[Any],
         ids: Ints,

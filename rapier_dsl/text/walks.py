@@ -28,7 +28,7 @@ class _Walks(NamedTuple):
     at: Ints
     states: Ints
 
-    def take(self, rows: NDArray[np.bool_]) -> "_Walks":
+    def take(self, rows: NDArray[np.bool_]) -> _Walks:
         return _Walks(self.starts[rows], self.at[rows], self.states[rows])
 
 

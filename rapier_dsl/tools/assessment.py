@@ -49,7 +49,7 @@ class Assessment:
         rules: Rules | None = None,
         protocol: str = "fillers",
         only: Collection[str] = (),
-    ) -> "Assessment":
+    ) -> Assessment:
         """`only` names the slots, record types and categories to keep."""
         results = list(results)
         scores = score((result.document for result in results), results, protocol)

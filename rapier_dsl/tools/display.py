@@ -72,7 +72,7 @@ def width(text: str) -> int:
 def table(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
     """`alignments` has a `<` or a `>` for each column."""
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(_padded, row, widths, alignments)).rstrip() for row in rows]
+    return ["  ".join(map(_padded, row, widths, alignments, strict=False)).rstrip() for row in rows]
 
 
 def _padded(cell: str, room: int, alignment: str) -> str:
@@ -92,7 +92,7 @@ class Excerpt(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, text: str, start: int, end: int, left: int = 30, right: int | None = None) -> "Excerpt":
+    def of(cls, text: str, start: int, end: int, left: int = 30, right: int | None = None) -> Excerpt:
         """With that many characters on each side."""
         right = right or left
         before = one_line(text[max(start - left * _SLACK, 0) : start].lstrip())

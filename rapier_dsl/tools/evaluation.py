@@ -12,6 +12,7 @@ from rapier_dsl.evaluate.scoring import Scores
 from rapier_dsl.tools import scorecards
 from rapier_dsl.tools.assessment import Assessment, Finding, changes
 from rapier_dsl.tools.rule_counts import RuleCount
+lazy from rapier_dsl.tools.report.page import eval_report
 
 FORMATS = ("table", "json", "html")
 
@@ -38,8 +39,6 @@ class Evaluation:
         yield from self.notes
 
     def html(self) -> Iterator[str]:
-        from rapier_dsl.tools.report.page import eval_report
-
         return eval_report(self.title, self.notes, self.now, self.counts, self.before)
 
     def json(self, with_errors: bool) -> str:

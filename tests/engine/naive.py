@@ -52,6 +52,9 @@ class Matcher:
         spans = {(start, end) for start, end, _ in self.matches(body, self.whole)}
         return [s for s in spans if not any(o != s and o[0] <= s[0] and s[1] <= o[1] for o in spans)]
 
+    # In a `weigh` or `reject` a capture is a proposed span, and so never empty.
+    is_testing = False
+
     def matches(self, node, unit):
         places = range(unit[0], unit[1] + 1)
         return {(start, end, bound) for start in places for end, bound in self.match(node, start, unit)}
@@ -120,6 +123,8 @@ class Matcher:
                 return states
             case nodes.Capture(name, body) | nodes.Labelled(body, name):
                 found = onward(states, body)
+                if self.is_testing and isinstance(node, nodes.Capture):
+                    found = {(end, bound) for end, bound in found if end > at}
                 return {(end, bound | ({(name, (at, end))} if end > at else NOTHING)) for end, bound in found}
             case nodes.Repeat(body, least, most):
                 found = set()
@@ -172,6 +177,7 @@ class Solver(Matcher):
 
     def solutions(self, rule, unit, given=None):
         """Every assignment of spans to names that meets the conditions. None is an absent place."""
+        self.is_testing = rule.kind in ("weigh", "reject")
         split = [polarity(condition) for condition in rule.conditions]
         patterns = [node for node, positive in split if positive and isinstance(node, nodes.Pattern)]
         found = [dict(given or {})]

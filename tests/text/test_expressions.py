@@ -34,7 +34,7 @@ sources = st.recursive(
 
 def matches(source, text, ignore_case=False):
     expression, tokens = Expression(source, ignore_case), Tokens([Document(text)])
-    return list(map(tokens.text, *expression.spans(tokens, expression.openings(tokens))))
+    return list(map(tokens.text, *expression.spans(tokens, expression.openings(tokens)), strict=True))
 
 
 def oracle(source, tokens, flags=0):

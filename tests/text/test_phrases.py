@@ -32,7 +32,7 @@ def test_every_occurrence_is_found(members, documents, exact):
 def test_an_exact_class_heeds_case_and_nothing_else():
     phrases = pickle.loads(pickle.dumps(Phrases([("O'Neil-Café", None)], exact=True)))
     tokens = Tokens([Document("o'neil-café O’Neil –\nCafe\u0301")])
-    assert list(map(tokens.text, *phrases.spans(tokens))) == ["O’Neil –\nCafe\u0301"]
+    assert list(map(tokens.text, *phrases.spans(tokens), strict=True)) == ["O’Neil –\nCafe\u0301"]
 
 
 def test_canonical_forms():

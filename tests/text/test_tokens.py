@@ -98,7 +98,7 @@ def test_joined_ignores_invisible_characters():
 def test_zones_are_the_tokens_that_they_touch():
     zones = [Span("Title", 5, 12), Span("title", 3, 4), Span("title", 13, 99), Span("other", 0, 3)]
     tokens = Tokens([Document("x"), Document("one two three four", zones=zones), Document("y")])
-    assert list(map(tokens.text, *tokens.zone("TITLE"))) == ["two three", "four"]
+    assert list(map(tokens.text, *tokens.zone("TITLE"), strict=True)) == ["two three", "four"]
     assert tokens.zone("absent").size == 0
 
 

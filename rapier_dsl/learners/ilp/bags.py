@@ -21,7 +21,7 @@ class Bag:
 
     def __init__(self, signs: Signs, right: Mask, wrong: Mask) -> None:
         counts = signs.table.T @ np.column_stack([right, wrong]).astype(np.float64)
-        related = np.abs(correlation(counts[:, 0], counts[:, 1], Counts(right.sum(), wrong.sum())))
+        related = np.abs(correlation(counts[:, 0], counts[:, 1], Counts(int(right.sum()), int(wrong.sum()))))
         strongest = np.sort(np.argsort(-related, kind="stable")[:MOST_WORDS])
         words = {
             number: str(signs.signs[number].value)

@@ -40,14 +40,14 @@ class Step(NamedTuple):
             self.anchor or self.phrase or (token if self.is_token else Repeat(token, self.least, self.most))
         )
 
-    def testing(self, test: Test) -> "Step":
+    def testing(self, test: Test) -> Step:
         """The step with one test more. Tests are kept in one order, so that equal steps compare equal."""
         return self._replace(tests=tuple(sorted({*self.tests, test}, key=_test_order)))
 
-    def without(self, test: Test) -> "Step":
+    def without(self, test: Test) -> Step:
         return self._replace(tests=tuple(other for other in self.tests if other != test))
 
-    def between(self, least: int, most: int) -> "Step":
+    def between(self, least: int, most: int) -> Step:
         return self._replace(least=least, most=most)
 
 
@@ -72,7 +72,7 @@ class Clause(NamedTuple):
         steps = (step for chain in (*self.chains, self.absent) for step in chain)
         return bool(self.scope) + sum(len(step.tests) + bool(step.anchor or step.phrase) for step in steps)
 
-    def spliced(self, chain: int, start: int, end: int, *steps: Step) -> "Clause":
+    def spliced(self, chain: int, start: int, end: int, *steps: Step) -> Clause:
         """The clause with these steps in place of one chain's from `start` to `end`."""
         old = self.chains[chain]
         new = tidy((*old[:start], *steps, *old[end:]))
@@ -80,7 +80,7 @@ class Clause(NamedTuple):
             chains=(*self.chains[:chain], *([new] if new else []), *self.chains[chain + 1 :])
         )
 
-    def replaced(self, chain: int, number: int, *steps: Step) -> "Clause":
+    def replaced(self, chain: int, number: int, *steps: Step) -> Clause:
         return self.spliced(chain, number, number + 1, *steps)
 
 

@@ -42,7 +42,7 @@ class Site(NamedTuple):
     def steps(self) -> Chain:
         return self.clause.chains[self.chain]
 
-    def where(self, rows: Mask) -> "Site":
+    def where(self, rows: Mask) -> Site:
         return self._replace(table=self.table.where(rows))
 
     def placing(self, start: int, end: int, *steps: Step, tested: int = 0) -> Placing:

@@ -32,8 +32,10 @@ def correlation(right: Numbers, wrong: Numbers, prior: Counts) -> Floats:
     """The phi coefficient of being matched and being right, among the prior's examples."""
     matched = right + wrong
     spread = matched * (prior.right + prior.wrong - matched) * prior.right * prior.wrong
-    return np.divide(right * prior.wrong - wrong * prior.right, np.sqrt(np.maximum(spread, _TINY)))
+    phi: Floats = np.divide(right * prior.wrong - wrong * prior.right, np.sqrt(np.maximum(spread, _TINY)))
+    return phi
 
 
 def _surprise(seen: Numbers, expected: Numbers) -> Floats:
-    return np.multiply(2 * seen, np.log((np.maximum(seen, 0) + _TINY) / (expected + _TINY)))
+    found: Floats = np.multiply(2 * seen, np.log((np.maximum(seen, 0) + _TINY) / (expected + _TINY)))
+    return found

@@ -33,10 +33,10 @@ class Table:
         """The first row of each example."""
         return np.flatnonzero(np.diff(self.example, prepend=-1))
 
-    def where(self, rows: Mask) -> "Table":
+    def where(self, rows: Mask) -> Table:
         return self if rows.all() else self.with_rows(self.edges[rows], self.example[rows])
 
-    def with_rows(self, edges: Ints, example: Ints) -> "Table":
+    def with_rows(self, edges: Ints, example: Ints) -> Table:
         return Table(edges, example, self.right, self.wrong)
 
     def step(self, number: int) -> Spans:

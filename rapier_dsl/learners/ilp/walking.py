@@ -24,7 +24,7 @@ class Rows(NamedTuple):
     keys: Ints
     weight: Floats
 
-    def take(self, rows: Ints | Mask) -> "Rows":
+    def take(self, rows: Ints | Mask) -> Rows:
         return Rows(self.edges[rows], self.keys[rows], self.weight[rows])
 
 

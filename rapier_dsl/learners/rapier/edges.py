@@ -48,10 +48,12 @@ def edge_rules(probe: Probe, slot: str, slots: Mapping[str, Fillers]) -> list[no
 
 def _lookalikes(tokens: Tokens, slot: str, slots: Mapping[str, Fillers]) -> Spans:
     """Other slots' fillers that read like one of this slot's, as an end time does like a start time."""
-    own = set(map(value_key, map(tokens.text, *slots[slot].spans)))
+    own = set(map(value_key, map(tokens.text, *slots[slot].spans, strict=True)))
     spans = Spans.from_keys(np.concatenate([fillers.spans.keys() for fillers in slots.values()]))
     spans = spans.take(~slots[slot].is_right(spans))
-    return spans.take(np.array([value_key(text) in own for text in map(tokens.text, *spans)], np.bool_))
+    return spans.take(
+        np.array([value_key(text) in own for text in map(tokens.text, *spans, strict=True)], np.bool_)
+    )
 
 
 class _Edge:

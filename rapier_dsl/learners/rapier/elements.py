@@ -58,7 +58,7 @@ class Draft(NamedTuple):
     def context(self, side: int) -> Pattern:
         return self.before if side == LEFT else self.after
 
-    def extended(self, side: int, piece: Pattern) -> "Draft":
+    def extended(self, side: int, piece: Pattern) -> Draft:
         if side == LEFT:
             return Draft(self.before + piece, self.filler, self.after)
         return Draft(self.before, self.filler, self.after + piece)

@@ -28,7 +28,11 @@ class Labels:
         self.positives = spans.keys()
         self._accepted = fillers.accepted.keys()
         numbers: dict[tuple[int, str], int] = {}
-        answers = zip(fillers.filler[wanted].tolist(), map(value_key, map(tokens.text, *spans)), strict=True)
+        answers = zip(
+            fillers.filler[wanted].tolist(),
+            map(value_key, map(tokens.text, *spans, strict=True)),
+            strict=True,
+        )
         self._answers = np.array([numbers.setdefault(answer, len(numbers)) for answer in answers], np.intp)
 
     def judge(self, matches: Ints) -> Judged:

@@ -50,7 +50,7 @@ class Seeds:
         )
 
     def _items(self, start: int, end: int) -> Pattern:
-        return tuple(map(self._item, *(column[start:end].tolist() for column in self._columns)))
+        return tuple(map(self._item, *(column[start:end].tolist() for column in self._columns), strict=True))
 
     def _new_item(self, word_id: int, tag: int, bits: int) -> Element:
         word = self._tokens.vocabulary.words[word_id]

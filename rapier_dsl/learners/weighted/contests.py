@@ -45,7 +45,7 @@ class Contests:
     offset: Floats
 
     @staticmethod
-    def independent(right: Mask) -> "Contests":
+    def independent(right: Mask) -> Contests:
         """Every candidate is taken or left on its own."""
         rows = np.arange(len(right))
         return Contests(rows, np.where(right, rows, WRONG), np.ones(len(right)), np.zeros(len(right)))
@@ -58,7 +58,7 @@ class Contests:
     def right_rows(self) -> Ints:
         return np.flatnonzero(self.answer != WRONG)
 
-    def sample(self, rows: Ints, odds: Floats) -> "Contests":
+    def sample(self, rows: Ints, odds: Floats) -> Contests:
         """These rows, each standing for 1/odds like it, so that the loss estimates the whole one."""
         contest = np.unique(self.contest[rows], return_inverse=True)[1]
         alone = ~self._has_rivals[rows]

@@ -97,15 +97,15 @@ class Cues:
         self.by_token = table.tocsr()
 
     @staticmethod
-    def at(found: dict[Cue, Positions], size: int) -> "Cues":
+    def at(found: dict[Cue, Positions], size: int) -> Cues:
         return Cues(list(found), columns(list(found.values()), size))
 
     @staticmethod
-    def joined(parts: Sequence["Cues"]) -> "Cues":
+    def joined(parts: Sequence[Cues]) -> Cues:
         cues = [cue for part in parts for cue in part.cues]
         return Cues(cues, hstack([part.by_cue for part in parts], format="csc"))
 
-    def only(self, keys: Iterable[str]) -> "Cues":
+    def only(self, keys: Iterable[str]) -> Cues:
         numbers = np.flatnonzero(np.isin(self.keys, sorted(keys)))
         return Cues([self.cues[number] for number in numbers], self.by_cue[:, numbers])
 

@@ -27,11 +27,11 @@ class Candidates(NamedTuple):
     certain: Mask
     offset: Floats
 
-    def take(self, rows: Ints | Mask) -> "Candidates":
+    def take(self, rows: Ints | Mask) -> Candidates:
         return Candidates(self.spans.take(rows), self.learned[rows], self.certain[rows], self.offset[rows])
 
     @staticmethod
-    def plain(spans: Spans) -> "Candidates":
+    def plain(spans: Spans) -> Candidates:
         return Candidates(
             spans, np.ones(spans.size, np.bool_), np.zeros(spans.size, np.bool_), np.zeros(spans.size)
         )

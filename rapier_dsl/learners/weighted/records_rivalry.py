@@ -25,7 +25,7 @@ class Proposals(NamedTuple):
     offset: Floats
 
     @staticmethod
-    def of(names: Sequence[str], found: Iterable[tuple[Mapping[str, Spans], bool, float]]) -> "Proposals":
+    def of(names: Sequence[str], found: Iterable[tuple[Mapping[str, Spans], bool, float]]) -> Proposals:
         """From each rule's proposals, whether it is a learned rule, and its weight."""
         tables, learned, weights = zip(*found, strict=True)
         blocks = [_keys(names, table) for table in tables]
@@ -47,7 +47,7 @@ class Proposals(NamedTuple):
         """Where each record's last field starts."""
         return _anchors(self.keys)
 
-    def take(self, rows: Ints | Mask) -> "Proposals":
+    def take(self, rows: Ints | Mask) -> Proposals:
         return Proposals(self.names, self.keys[rows], self.learned[rows], self.offset[rows])
 
     def rows_of(self, fields: Mapping[str, Spans]) -> Ints:
@@ -56,7 +56,7 @@ class Proposals(NamedTuple):
         whole_row = f"V{wanted.itemsize * len(self.names)}"
         return np.flatnonzero(np.isin(self.keys.view(whole_row), wanted.view(whole_row)))
 
-    def weighed(self, probe: Probe, rules: Iterable[Rule]) -> "Proposals":
+    def weighed(self, probe: Probe, rules: Iterable[Rule]) -> Proposals:
         """As these `weigh` and `reject` rules leave them."""
         offset, kept, fields = self.offset.copy(), np.ones(len(self.keys), np.bool_), self.fields
         for rule in rules:

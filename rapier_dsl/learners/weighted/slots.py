@@ -39,7 +39,7 @@ class Task(NamedTuple):
     keeps_one: bool
 
     @staticmethod
-    def of(examples: Examples, slot: str, keeps_one: bool) -> "Task":
+    def of(examples: Examples, slot: str, keeps_one: bool) -> Task:
         fillers, usable = examples.slots[slot], examples.labelled["slot"].copy()
         usable[fillers.document[np.setdiff1d(np.arange(fillers.count), fillers.filler)]] = False
         usable[fillers.document[fillers.filler]] = True

@@ -82,7 +82,7 @@ class SpanTests:
 
     def meaning(self, tests: tuple[int, ...]) -> tuple[Place, list[int]]:
         """The place and the numbers of the cues that tests of one family, other than traits, stand for."""
-        return self.places[self._place[tests[0]]], self._cue[list(tests)].tolist()
+        return self.places[int(self._place[tests[0]])], self._cue[list(tests)].tolist()
 
     def table(self, rows: Ints) -> csr_array:
         spans = self.spans.take(rows)

@@ -12,7 +12,7 @@ HALVINGS = 8
 
 
 def scores(columns: Columns, weights: Floats) -> Floats:
-    return (columns @ weights.astype(np.float32)).astype(np.float64)
+    return np.asarray(columns @ weights.astype(np.float32), np.float64)
 
 
 def slope(columns: Columns, standing: Standing, weights: Floats, ridges: Floats) -> Floats:

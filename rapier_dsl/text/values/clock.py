@@ -5,6 +5,8 @@ from datetime import time
 from typing import Self
 
 from attrs import frozen
+lazy from dateutil.parser import isoparser
+lazy from text_to_num import alpha2digit
 
 from rapier_dsl.text.values.common import Unreadable
 
@@ -81,15 +83,11 @@ def _in_digits(text: str) -> str:
     for name, digits in _NAMED:
         text = name.sub(digits, text)
     if text[:1].isalpha():
-        from text_to_num import alpha2digit
-
         return re.sub(r"^(\d\d?) (\d\d)\b", r"\1:\2", alpha2digit(text, "en", threshold=0))
     return text
 
 
 def _parsed(clock: str) -> str:
-    from dateutil.parser import isoparser
-
     try:
         parsed: time = isoparser().parse_isotime(clock)
         return parsed.isoformat()

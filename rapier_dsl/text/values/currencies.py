@@ -4,6 +4,9 @@ from collections import defaultdict
 from functools import cache
 
 from attrs import frozen
+lazy from babel import Locale
+lazy from babel.core import get_global
+lazy from babel.numbers import get_currency_name, list_currencies
 
 
 @frozen
@@ -46,9 +49,6 @@ _SHARED_SIGNS = {
 @cache
 def spellings() -> dict[str, Currency]:
     """Every way to write a currency, in its usual case."""
-    from babel import Locale
-    from babel.numbers import get_currency_name, list_currencies
-
     found: dict[str, Currency] = {}
     units: defaultdict[str, set[str]] = defaultdict(set)
     english, in_use = Locale("en"), codes_in_use()
@@ -70,7 +70,5 @@ def spellings() -> dict[str, Currency]:
 
 def codes_in_use() -> set[str]:
     """Legal tender with no end date. Babel's own query would depend on today's date."""
-    from babel.core import get_global
-
     territories = get_global("territory_currencies").values()
     return {code for history in territories for code, _, end, tender in history if tender and end is None}

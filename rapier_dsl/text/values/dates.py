@@ -7,14 +7,13 @@ from today's date, and swaps day and month unasked.
 import re
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from attrs import frozen
+lazy from dateutil.parser import parserinfo
+lazy from text_to_num import alpha2digit
 
 from rapier_dsl.text.values.common import Unreadable, settings
-
-if TYPE_CHECKING:
-    from dateutil.parser import parserinfo
 
 ORDERS = ("dmy", "mdy", "ymd")
 CENTURIES = ("1900", "2000")
@@ -118,17 +117,13 @@ class DateReader:
 
 
 @cache
-def _vocabulary() -> "parserinfo":
-    from dateutil.parser import parserinfo
-
+def _vocabulary() -> parserinfo:
     return parserinfo()
 
 
 def _parts(text: str) -> tuple[list[str], int | None]:
     """The numbers and names that make up the date, and its weekday. A time of day is left out."""
     if _SPELLED_DAY.search(text):
-        from text_to_num import alpha2digit
-
         text = alpha2digit(text, "en", threshold=0)
     parts = [part for part in _PART.findall(_CLOCK.sub(" ", text, count=1)) if part not in _FILLERS]
     for part in parts:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Self
 
 from attrs import frozen
+lazy from text_to_num import alpha2digit
 
 from rapier_dsl.text.values.common import Unreadable
 
@@ -118,8 +119,6 @@ def _fault(text: str, mark: str | None) -> str:
 
 
 def _spelled(text: str) -> Fraction:
-    from text_to_num import alpha2digit
-
     # The library reads "millions" as one million, and knows no scale past a billion.
     if _VAGUE.search(text.replace("lakhs", "lakh").replace("crores", "crore")):
         raise Unreadable("is not one definite number")

@@ -46,7 +46,7 @@ class Conditions:
         self.compilation, self.views, self.rule = compilation, views, rule
         self.view = views[compiled.heading.scope]
         self.captures = compiled.tested
-        self._written = list(map(Written, rule.node.conditions, compiled.body.conditions))
+        self._written = list(map(Written, rule.node.conditions, compiled.body.conditions, strict=True))
         scope = rule.node.scope or "document"
         self.unit = "text" if scope == "document" else scope if scope in DIVISIONS else f"zone '{scope}'"
         self._wording = Wording(Walker(compilation, self.view, 1), self.unit)

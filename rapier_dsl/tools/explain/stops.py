@@ -26,7 +26,7 @@ class Piece(NamedTuple):
     file: File
     within: tuple[Named, ...] = ()
 
-    def part(self, node: nodes.Pattern) -> "Piece":
+    def part(self, node: nodes.Pattern) -> Piece:
         return self._replace(node=node)
 
 
@@ -40,7 +40,7 @@ class Stop(NamedTuple):
     places: Positions
     matched: int
     cause: Literal["mismatch", "bound", "overshoot"] = "mismatch"
-    inner: tuple["Stop", ...] = ()
+    inner: tuple[Stop, ...] = ()
 
 
 class Split(NamedTuple):

@@ -10,6 +10,7 @@ from rapier_dsl.tools.display import Excerpt, counted, name_of, paint, quoted, s
 from rapier_dsl.tools.explain.questions import unquoted
 from rapier_dsl.tools.listing import one_line_source
 from rapier_dsl.tools.repl.session import Session
+lazy from rapier_dsl.tools.repl.offers import offers
 
 _SLOT_AND_REST = re.compile(r"(\w*)\s*[:=]?\s*(.*)", re.DOTALL)
 _IN_BRACKETS = re.compile(r"(.*?)\[([^\[\]]+)\](.*)", re.DOTALL)
@@ -72,8 +73,6 @@ def unmark(session: Session, _: str) -> None:
 
 
 def generalize(session: Session, argument: str) -> None:
-    from rapier_dsl.tools.repl.offers import offers
-
     slot, values = _slot_and_rest(argument)
     slot = slot or (session.marks[-1][1].label if session.marks else "")
     if values:
