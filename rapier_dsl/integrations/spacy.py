@@ -18,13 +18,6 @@ lazy from rapier_dsl.rules import Rules
 MAIN = "main.txt"
 
 
-@Language.factory(
-    "rapier", assigns=["doc.spans", "doc.cats"], default_config={"spans_key": "rapier", "all": False}
-)
-def make_component(nlp: Language, name: str, rules: str, spans_key: str, all: bool) -> Component:
-    return Component(Path(rules), spans_key, all)
-
-
 class Component:
     """Rules see their own tokens, so their answers are the same as outside spaCy."""
 
@@ -77,3 +70,10 @@ class Component:
         self.path = (path / "rules" / (path / MAIN).read_text("utf-8")).absolute()
         self.rules = rapier_dsl.load(self.path)
         return self
+
+
+@Language.factory(
+    "rapier", assigns=["doc.spans", "doc.cats"], default_config={"spans_key": "rapier", "all": False}
+)
+def make_component(nlp: Language, name: str, rules: str, spans_key: str, all: bool) -> Component:
+    return Component(Path(rules), spans_key, all)

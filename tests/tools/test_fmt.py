@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rapier_dsl.syntax import formatter
+from rapier_dsl.syntax import nodes
 
 UNTIDY = '# Cities\nextract:"in"   <city:_>   # why\n'
 TIDY = '# Cities\nextract: "in" <city: _>  # why\n'
@@ -41,7 +41,7 @@ def test_a_file_with_an_error_is_left_and_the_others_are_done(rapier):
 
 
 def test_a_layout_that_would_change_the_meaning_is_refused(rapier, monkeypatch):
-    monkeypatch.setattr(formatter, "format_node", lambda node: "")
+    monkeypatch.setattr(nodes, "format_node", lambda node: "")
     Path("a.rule").write_text(UNTIDY)
     assert rapier("fmt", "a.rule").exit_code == 2
     assert Path("a.rule").read_text() == UNTIDY
