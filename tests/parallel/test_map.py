@@ -2,6 +2,8 @@ import itertools
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -58,6 +60,13 @@ def test_a_killed_worker_ends_it_clearly():
     with pytest.raises(WorkerError, match=r"Worker process \d+ was killed"):
         list(Parallel(2).map(die_at_three, range(9)))
     assert not multiprocessing.active_children()
+
+
+def test_a_script_without_a_main_guard_is_told_so(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("import rapier_dsl\nlist(rapier_dsl.Parallel(2).map(abs, range(9)))")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert 'do its work under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]
 
 
 def test_a_map_inside_a_worker_stays_there():
