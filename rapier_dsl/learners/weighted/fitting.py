@@ -108,7 +108,8 @@ class _Model:
         rows, sample = sampling.for_weights(self.contests, self.scores(), random)
         self._move_to(rows, sample, cache(partial(_column, self.tests, rows)))
         # Each rule's shorter forms stand beside it, so that pruning keeps whichever pays better.
-        parts = self._distinct(part for part in self._parts() if part and not self.forbidden(part))
+        shorter = (_affirmed(part) for part in self._parts() if part)
+        parts = self._distinct(part for part in shorter if not self.forbidden(part))
         rules, columns, start = self._widened(parts)
         self._keep(rules, columns, list(range(len(start))), start)
         # The quadratic model holds for a few removals at a time.
@@ -206,6 +207,11 @@ class _Model:
 
     def _fees(self, rules: list[Conjunction]) -> Floats:
         return np.array([-np.inf, *(self.fee * cost(rule, self.tests.costs) for rule in rules)])
+
+
+def _affirmed(rule: Conjunction) -> Conjunction:
+    """A lone `not` says no more than its test does with the opposite weight, and would stand beside it."""
+    return (rule[0]._replace(negated=False),) if len(rule) == 1 else rule
 
 
 def _column(tests: Tests, rows: Ints, rule: Conjunction) -> Mask:
