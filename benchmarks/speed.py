@@ -115,6 +115,11 @@ def tag_rules(count):
     return "\n".join(lines), patterns
 
 
+def best_of_three(run):
+    """For a peer, whose `run` builds a fresh pipeline and gives seconds and answers."""
+    return min((run() for _ in range(3)), key=lambda outcome: outcome[0])
+
+
 def run_matcher(make_nlp, patterns, texts):
     """Seconds and answers. Loading the pipeline and the patterns is not timed."""
     nlp = make_nlp()
@@ -143,7 +148,7 @@ def with_words(texts, options):
     for count, target in ((10, 5), (100, 15), (1000, 50)):
         source, patterns = word_rules(pairs, count)
         rules = rapier_dsl.compile(source)
-        theirs, expected = run_matcher(partial(spacy.blank, "en"), patterns, texts)
+        theirs, expected = best_of_three(partial(run_matcher, partial(spacy.blank, "en"), patterns, texts))
         ours, results = timed(lambda rules=rules: list(rules.pipe(texts)))
         report(
             f"{count:,} rules with captures",
@@ -169,7 +174,7 @@ def with_tags(texts, options):
     source, patterns = tag_rules(100)
     rules = rapier_dsl.compile(source)
     load = partial(spacy.load, options.model, exclude=["parser", "ner", "lemmatizer", "attribute_ruler"])
-    theirs, expected = run_matcher(load, patterns, texts)
+    theirs, expected = best_of_three(partial(run_matcher, load, patterns, texts))
     ours, results = timed(lambda: list(rules.pipe(texts)))
     note = f"{len(our_spans(results)):,} answers and {len(expected):,}: the tags differ"
     report("100 rules of tags and shapes", ours, theirs, 30, note)
@@ -197,9 +202,8 @@ def with_phrases(texts, options):
         path.write_text("\n".join(phrases))
         source = 'class known = file "phrases.txt"\nextract: <phrase: known>'
         ours, results = timed(lambda: list(rapier_dsl.compile(source, base=folder).pipe(texts, all=True)))
-        nlp = spacy.blank("en")
 
-        def work():
+        def work(nlp):
             matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
             matcher.add("phrase", list(nlp.tokenizer.pipe(path.read_text().split("\n"))))
             matches = ((number, matcher(doc, as_spans=True)) for number, doc in enumerate(nlp.pipe(texts)))
@@ -209,7 +213,7 @@ def with_phrases(texts, options):
                 for span in spans
             }
 
-        theirs, expected = timed(work, repeats=1)
+        theirs, expected = best_of_three(lambda: timed(partial(work, spacy.blank("en")), repeats=1))
     note = Comparison(texts).check(our_spans(results), expected, 0)
     report("A class of 100,000 phrases, loading included", ours, theirs, 2, note)
 

@@ -89,24 +89,40 @@ def _distinct(texts: list[str]) -> list[str]:
 def results(program: Program, outcome: Outcome) -> list[Result]:
     tokens = outcome.tokens
     found = [Result(document, [], [], []) for document in tokens.documents]
-    for slot, rows in outcome.taken.items():
-        if len(rows):
-            spans, tally = outcome.slots[slot]
-            spans = spans.take(rows)
-            made = _spans(program, tokens, repeat(slot), spans, _evidence(tally, rows))
-            for document, span in zip(tokens.document[spans.starts].tolist(), made, strict=True):
-                found[document].spans.append(span)
+    for document, span in _taken_spans(program, outcome):
+        found[document].spans.append(span)
     for name, proposals in outcome.records.items():
         for document, record in _records(program, outcome, name, proposals):
             found[document].records.append(record)
     for name in sorted(outcome.categories):
         for document in outcome.categories[name].standing_rows().tolist():
             found[document].categories.append(name)
-    for result in found:
-        result.spans.sort(key=_TEXT_ORDER)
-        if result.records:
-            result.records.sort(key=lambda record: ([*map(_TEXT_ORDER, record.spans)], record.type))
+    for result in found if outcome.records else ():
+        result.records.sort(key=lambda record: ([*map(_TEXT_ORDER, record.spans)], record.type))
     return found
+
+
+def _taken_spans(program: Program, outcome: Outcome) -> Iterable[tuple[int, Span]]:
+    """The spans of all slots in text order, each after its document."""
+    labels: list[str] = []
+    evidence: list[_Evidence] = []
+    own_spans = []
+    for slot, rows in sorted(outcome.taken.items()):
+        if len(rows):
+            spans, tally = outcome.slots[slot]
+            own_spans.append(spans.take(rows))
+            labels += [slot] * len(rows)
+            evidence += _evidence(tally, rows)
+    if not own_spans:
+        return ()
+    spans = own_spans[0]
+    if len(own_spans) > 1:
+        spans = Spans(*map(np.concatenate, zip(*own_spans, strict=True)))
+        order = spans.keys().argsort(kind="stable")
+        spans = spans.take(order)
+        labels, evidence = [labels[row] for row in order.tolist()], [evidence[row] for row in order.tolist()]
+    made = _spans(program, outcome.tokens, labels, spans, evidence)
+    return zip(outcome.tokens.document[spans.starts].tolist(), made, strict=True)
 
 
 _Evidence = tuple[tuple[str, ...], float | None]
@@ -114,6 +130,8 @@ _Evidence = tuple[tuple[str, ...], float | None]
 
 def _evidence(tally: Tally, rows: Ints) -> list[_Evidence]:
     """Each row's rules and, unless it is certain, its score."""
+    if len(tally.hits) == 1 and (rule := tally.hits[0][0]).weight is None:
+        return [((rule.origin,), None)] * len(rows)
     scored = zip(tally.origins(rows), tally.certain[rows].tolist(), tally.score[rows].tolist(), strict=True)
     return [(rules, None if certain else score / WEIGHT_OF_ONE) for rules, certain, score in scored]
 

@@ -25,6 +25,8 @@ Input = str | Document | Mapping[str, Any]
 # A batch holds about this many characters. A stream's first is small, so that a result comes soon.
 _FIRST_BATCH, _FULL_BATCH = 1 << 16, 1 << 21
 _COST_OF_A_DOCUMENT = 64
+# Each proposing rule has a fixed cost a batch, so a program of many gets larger batches.
+_BATCH_FOR_A_RULE, _LARGEST_BATCH = 1 << 15, 1 << 22
 
 
 class Rules:
@@ -85,8 +87,11 @@ class Rules:
             raise TypeError("pipe() takes many texts. For one, call the rules: rules(text).")
         if getattr(texts, "ndim", 1) != 1:
             raise TypeError("pipe() takes one column of a table, as in pipe(frame['text']).")
-        room = _FULL_BATCH if isinstance(texts, Sized) else _FIRST_BATCH
-        batched = batches(map(self._document, texts, map("text {}".format, count(1)), strict=False), room)
+        full = min(max(_FULL_BATCH, _BATCH_FOR_A_RULE * len(self.program.extractions)), _LARGEST_BATCH)
+        room = full if isinstance(texts, Sized) else _FIRST_BATCH
+        batched = batches(
+            map(self._document, texts, map("text {}".format, count(1)), strict=False), room, full
+        )
         return chain.from_iterable(self._results(batch, all, on_error) for batch in batched)
 
     def tokenize(self, texts: Iterable[Input]) -> Tokens:
@@ -140,8 +145,10 @@ class Rules:
         )
 
 
-def batches(documents: Iterable[Document], room: int = _FULL_BATCH) -> Iterator[list[Document]]:
-    """The documents in lists of a size that the engine handles best. `room` is that of the first."""
+def batches(
+    documents: Iterable[Document], room: int = _FULL_BATCH, full: int = _FULL_BATCH
+) -> Iterator[list[Document]]:
+    """The documents in lists of a size that suits the engine: `room` for the first, then `full`."""
     batch: list[Document] = []
     try:
         for document in documents:
@@ -149,7 +156,7 @@ def batches(documents: Iterable[Document], room: int = _FULL_BATCH) -> Iterator[
             room -= len(document.text) + _COST_OF_A_DOCUMENT
             if room <= 0:
                 yield batch
-                batch, room = [], _FULL_BATCH
+                batch, room = [], full
     except Exception:
         # The documents read before a fault still get their results.
         if batch:

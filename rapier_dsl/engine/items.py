@@ -42,6 +42,8 @@ class Item(Pattern):
         self.words = tuple(frozenset().union(*(check.words or () for check in checks)) for checks in worded)
         self._rarest = next(iter(worded or required), None)
         self._needs_token = not required
+        # Most items are one word or one test, and are spared the work of combining several.
+        self._only = required[0][0] if len(constraints) == len(required) == 1 == len(required[0]) else None
         if self.words:
             self.share = min(RARE, 0.001 * len(self.words[0]))
             self.word = min(self.words[0]) if len(self.words[0]) == 1 else None
@@ -63,6 +65,8 @@ class Item(Pattern):
     def _test(self, view: View, at: Ints | None) -> Mask:
         """For these positions of the batch, or for all."""
         tokens = view.tokens
+        if self._only is not None:
+            return self._only.mask(tokens) if at is None else self._only.holds(tokens, at)
         if self._needs_token:
             passed, others = (
                 tokens.real if at is None else tokens.real.take(at, mode="clip"),

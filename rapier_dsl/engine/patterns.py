@@ -31,7 +31,7 @@ class Pattern(ABC):
     givens: frozenset[str] = frozenset()
     # Sets of words. A match holds one word of each.
     words: tuple[frozenset[str], ...] = ()
-    # Several words, with spaces between, that every match holds in a row.
+    # Several words, each between spaces, that every match holds in a row.
     phrase = ""
     # The only word that it matches, if it is such an item.
     word: str | None = None
@@ -151,7 +151,7 @@ def _phrases(parts: tuple[Pattern, ...]) -> Iterator[str]:
     yield from (part.phrase for part in parts)
     for is_word, run in groupby(parts, lambda part: part.word is not None):
         if is_word and len(words := [part.word or "" for part in run]) > 1:
-            yield " ".join(words)
+            yield " ".join(["", *words, ""])
 
 
 class Sequence(Pattern):

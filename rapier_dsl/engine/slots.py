@@ -33,7 +33,9 @@ def propose_spans(
 ) -> dict[str, SlotProposals]:
     """`thorough` also scores in full the proposals that are already known not to stand."""
     found: defaultdict[str, list[_Found]] = defaultdict(list)
-    for rule in possible(program.extractions, views):
+    extractions = possible(program.extractions, views)
+    views.tokens.expect_searches(len(extractions))
+    for rule in extractions:
         with rule.blamed:
             for slot in rule.queries:
                 if parts := rule.find(views, slot):

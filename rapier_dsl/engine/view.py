@@ -170,11 +170,10 @@ class Views(dict[Scope | None, View]):
 
     @cached_property
     def _spelled(self) -> str:
-        spelling = self.tokens.vocabulary.words
-        return " ".join([spelling[word] for word in self.tokens.words.tolist()])
+        return " ".join(self.tokens.folded)
 
     def may_hold(self, phrase: str) -> bool:
-        """False if the batch is small and lacks these folded words, which spaces separate, in this order."""
+        """False if the batch is small and lacks these folded words, each between spaces, in this order."""
         return self.tokens.size >= SMALL_VIEW or phrase in self._spelled
 
     def __missing__(self, scope: Scope | None) -> View:

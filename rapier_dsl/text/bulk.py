@@ -12,7 +12,7 @@ import numpy as np
 
 from rapier_dsl.text.arrays import Ints, ranges
 
-_SLOT_BITS = 17
+_SLOT_BITS = 18
 _KEY_BYTES = 16
 _STORED_IDS = 1 << 20
 _SECTION_BYTES = 1 << 17
@@ -29,9 +29,9 @@ _MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)
 
 
 class BulkCache:
-    """`look_up` is the ordinary way: it gives the packed ids of chunks, with a 0 after each chunk's."""
+    """`look_up` is the ordinary way: it gives the packed ids of chunks, with a 0 for the space after each."""
 
-    def __init__(self, look_up: Callable[[list[str]], bytes]) -> None:
+    def __init__(self, look_up: Callable[[str], bytes]) -> None:
         self._look_up = look_up
         # A row holds the two halves of a key, where its ids start in the store, and how many they are.
         self._rows = np.zeros((1 << _SLOT_BITS, 4), np.int64)
@@ -85,7 +85,7 @@ class BulkCache:
         """Store the ids of chunks. Returns where each chunk's start, and how many they are."""
         octets = np.frombuffer(data, np.uint8)
         spaced = octets.take(ranges(starts, ends - starts + 1)).tobytes().translate(_AS_SPACE, _BOUNDARY)
-        ids = np.frombuffer(self._look_up(spaced.decode("utf-8", "surrogatepass").split(" ")[:-1]), np.intp)
+        ids = np.frombuffer(self._look_up(spaced.decode("utf-8", "surrogatepass")), np.intp)
         first, self._stored = self._stored, self._stored + len(ids)
         self._store[first : self._stored] = ids
         zeros = (ids == 0).nonzero()[0]

@@ -4,7 +4,7 @@ Ids are packed as bytes, which join and become an array without a Python step fo
 """
 
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from rapier_dsl.text.tokenizer import cut, cut_plain, cut_plain_chunks
@@ -25,12 +25,14 @@ class Chunks(dict[str, bytes]):
     def packed(self, text: str) -> bytes:
         return b"".join(map(self.__getitem__, text.split()))
 
-    def each_packed(self, chunks: Iterable[str]) -> bytes:
-        """The ids of chunks that are most likely new, with a 0 after each chunk's."""
+    def each_packed(self, chunks: str) -> bytes:
+        """The ids of chunks that are most likely new. Each has a space after it, and gets a 0 for that."""
+        if _is_plain(chunks):
+            return b"".join(map(self._packed_id, cut_plain_chunks(chunks)))
         packed: list[bytes] = []
-        for is_plain, run in groupby(chunks, _is_plain):
+        for is_plain, run in groupby(chunks.split(" ")[:-1], _is_plain):
             if is_plain:
-                packed += map(self._packed_id, cut_plain_chunks(" ".join(run) + " "))
+                packed.append(self.each_packed(" ".join(run) + " "))
             else:
                 packed += [self.packed(chunk) + BOUNDARY for chunk in run]
         return b"".join(packed)

@@ -81,13 +81,24 @@ class Tokens:
     # Words
 
     @cached_property
+    def folded(self) -> list[str]:
+        """Each position's word. Only a small batch is worth spelling out."""
+        return list(map(self.vocabulary.words.__getitem__, self.words.tolist()))
+
+    @cached_property
     def present(self) -> set[str]:
         """The folded words of the batch."""
-        numbers = self.words if self.size < _SMALL_BATCH else np.bincount(self.words).nonzero()[0]
-        listed = self.vocabulary.words
-        found = {listed[number] for number in numbers.tolist()}
+        if self.size < _SMALL_BATCH:
+            found = set(self.folded)
+        else:
+            found = set(map(self.vocabulary.words.__getitem__, np.bincount(self.words).nonzero()[0].tolist()))
         found.discard("")
         return found
+
+    def expect_searches(self, count: int) -> None:
+        """Before many calls of `find`, so that the first of them already builds the index."""
+        if count > _SCANS_BEFORE_INDEXING:
+            self._scans += count
 
     def find(self, word: int) -> Positions:
         """Where the word of that id stands."""

@@ -58,3 +58,8 @@ def test_pickled_rules_keep_their_quick_way_through_gaps():
 def test_an_empty_batch():
     rules = rapier_dsl.compile('extract in line: <x: until($)>\nrecord r: <y: _>\nclassify c: not "a"')
     assert rules.run(rules.tokenize([])) == []
+
+
+def test_a_tested_capture_is_a_proposed_span_even_if_its_pattern_can_be_empty():
+    rules = rapier_dsl.compile('extract -1: <x: "a">\nextract: <y: "b">\nweigh +2: <x> <y: _*>')
+    assert [rules(text).slots.get("x") for text in ("a b", "a c b")] == [["a"], None]
