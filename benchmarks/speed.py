@@ -115,9 +115,16 @@ def tag_rules(count):
     return "\n".join(lines), patterns
 
 
-def best_of_three(run):
-    """For a peer, whose `run` builds a fresh pipeline and gives seconds and answers."""
-    return min((run() for _ in range(3)), key=lambda outcome: outcome[0])
+def in_turns(*runs, rounds=3):
+    """The best seconds, and the answers, of each run. They take turns, so that a slow spell hits them all."""
+    best = [run() for run in runs]
+    for _ in range(rounds - 1):
+        best = [(min(seconds, run()[0]), answers) for (seconds, answers), run in zip(best, runs, strict=True)]
+    return best
+
+
+def once(work):
+    return partial(timed, work, repeats=1)
 
 
 def run_matcher(make_nlp, patterns, texts):
@@ -148,34 +155,29 @@ def with_words(texts, options):
     for count, target in ((10, 5), (100, 15), (1000, 50)):
         source, patterns = word_rules(pairs, count)
         rules = rapier_dsl.compile(source)
-        theirs, expected = best_of_three(partial(run_matcher, partial(spacy.blank, "en"), patterns, texts))
-        ours, results = timed(lambda rules=rules: list(rules.pipe(texts)))
-        report(
-            f"{count:,} rules with captures",
-            ours,
-            theirs,
-            target,
-            comparison.check(our_spans(results), expected, 45),
-        )
+        title = f"{count:,} rules with captures"
+        works = {(title, target): lambda rules=rules: list(rules.pipe(texts))}
         if count == 100:
-            floor, _ = timed(lambda: Tokens([rapier_dsl.Document(text) for text in texts]).starts)
-            report("(tokenizing alone)", floor, theirs, "", f"{floor / ours:.0%} of the run above")
-            ours, results = timed(lambda rules=rules: [rules(text) for text in texts])
-            report(
-                "100 rules, one document a call",
-                ours,
-                theirs,
-                3,
-                comparison.check(our_spans(results), expected, 45),
-            )
+            works["100 rules, one document a call", 3] = lambda rules=rules: [rules(text) for text in texts]
+        peer = partial(run_matcher, partial(spacy.blank, "en"), patterns, texts)
+        tokenizing = once(lambda: Tokens([rapier_dsl.Document(text) for text in texts]).starts)
+        (theirs, expected), (floor, _), *ours = in_turns(
+            peer, tokenizing, *map(once, works.values()), rounds=7
+        )
+        for (work, wanted), (seconds, results) in zip(works, ours, strict=True):
+            note = comparison.check(our_spans(results), expected, 45)
+            report(work, seconds, theirs, wanted, note)
+        if count == 100:
+            report("(tokenizing alone)", floor, theirs, "", f"{floor / ours[0][0]:.0%} of the batched run")
 
 
 def with_tags(texts, options):
     source, patterns = tag_rules(100)
     rules = rapier_dsl.compile(source)
     load = partial(spacy.load, options.model, exclude=["parser", "ner", "lemmatizer", "attribute_ruler"])
-    theirs, expected = best_of_three(partial(run_matcher, load, patterns, texts))
-    ours, results = timed(lambda: list(rules.pipe(texts)))
+    (theirs, expected), (ours, results) = in_turns(
+        partial(run_matcher, load, patterns, texts), once(lambda: list(rules.pipe(texts)))
+    )
     note = f"{len(our_spans(results)):,} answers and {len(expected):,}: the tags differ"
     report("100 rules of tags and shapes", ours, theirs, 30, note)
 
@@ -201,7 +203,6 @@ def with_phrases(texts, options):
         path = Path(folder, "phrases.txt")
         path.write_text("\n".join(phrases))
         source = 'class known = file "phrases.txt"\nextract: <phrase: known>'
-        ours, results = timed(lambda: list(rapier_dsl.compile(source, base=folder).pipe(texts, all=True)))
 
         def work(nlp):
             matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
@@ -213,7 +214,10 @@ def with_phrases(texts, options):
                 for span in spans
             }
 
-        theirs, expected = best_of_three(lambda: timed(partial(work, spacy.blank("en")), repeats=1))
+        (theirs, expected), (ours, results) = in_turns(
+            lambda: timed(partial(work, spacy.blank("en")), repeats=1),
+            once(lambda: list(rapier_dsl.compile(source, base=folder).pipe(texts, all=True))),
+        )
     note = Comparison(texts).check(our_spans(results), expected, 0)
     report("A class of 100,000 phrases, loading included", ours, theirs, 2, note)
 
