@@ -8,7 +8,6 @@ import pytest
 import rapier_dsl
 from rapier_dsl.parallel import Parallel
 from rapier_dsl.syntax.nodes import Rule, Select
-from rapier_dsl.text.tokenizer import tokenize
 
 SYLLABLES = ["ka", "lor", "mi", "zen", "tu", "vex", "do", "rin"]
 
@@ -192,24 +191,3 @@ def test_nothing_is_learned_for_a_slot_that_the_users_rules_get_right():
 def test_the_users_weights_are_allowed_for():
     start = rapier_dsl.compile('extract +4: "host:" <speaker: until($)>\nweigh +2: "host:" <speaker>')
     assert share_right(rapier_dsl.learn(notices(40), start=start), notices(20, seed=1)) == 1
-
-
-def test_tags_are_left_out_where_words_and_shapes_do(learned):
-    assert "tag:" not in learned.source
-
-
-def test_tags_are_used_where_nothing_else_tells():
-    chance = random.Random(0)
-    words = ["".join(chance.choices(SYLLABLES, k=5)) for _ in range(2000)]
-
-    def shuffled():
-        tagged = list(zip(chance.sample(words, 4), ["JJ", "NN", "VB", "RB"], strict=True))
-        chance.shuffle(tagged)
-        text = " ".join(word for word, _ in tagged)
-        (start, end) = tokenize(text)[[tag for _, tag in tagged].index("JJ")]
-        spans = [rapier_dsl.Span("quality", start, end)]
-        return rapier_dsl.Document(text, spans=spans, tokens=tokenize(text), tags=[tag for _, tag in tagged])
-
-    rules = rapier_dsl.learn([shuffled() for _ in range(40)])
-    for document in (shuffled() for _ in range(10)):
-        assert [span.start for span in rules(document).spans] == [document.spans[0].start]

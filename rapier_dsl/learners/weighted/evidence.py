@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rapier_dsl.learners.library import MODULES, Library
-from rapier_dsl.learners.names import defined, fresh_name, mentioned
+from rapier_dsl.learners.names import fresh_name, mentioned
 from rapier_dsl.learners.weighted.cues import LIST, Cue, Cues, Leanings, plain_cues
 from rapier_dsl.learners.weighted.span_tests import SpanTests
 from rapier_dsl.learners.weighted.traits import Phrase, traits
@@ -24,10 +24,8 @@ NEIGHBOUR = Leanings(before=0, after=0, earlier=0, later=0, some=-1)
 # A wider list must be this many times the size of the narrower one.
 NEAR_COPY = 1.2
 # A standard name is offered if its matches share an edge with, or else touch, these shares of the fillers.
-INSIDE_SHARE = 0.1
-BESIDE_SHARE = 0.3
-# These modules are made of tags. They fit nearly any filler a little, and are slow to match.
-LEFT_OUT = ("noun_phrases",)
+INSIDE_SHARE = 0.05
+BESIDE_SHARE = 0.15
 
 
 class Evidence:
@@ -47,9 +45,7 @@ class Evidence:
         found = {cue: probe.retreat(Item((Test(cue.key, cue.values),))) for cue in named}
         self._cues, self._named_cues = plain_cues(tokens, parts), found
         self._phrases = {
-            name: Phrase(name, probe.spans(Ref(name)))
-            for name in library.classes + library.patterns
-            if MODULES.get(name) not in LEFT_OUT or name in defined(own.statements)
+            name: Phrase(name, probe.spans(Ref(name))) for name in library.classes + library.patterns
         }
 
         self._labelled = {slot: spans for slot, (spans, _) in labels.items()}

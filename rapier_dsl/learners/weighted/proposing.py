@@ -23,7 +23,7 @@ USUAL_LENGTH = 0.99
 # Gates are priced in shares of the fillers lost. Cutting the proposals by a factor of e is worth WORTH,
 # each proposal a token fewer is worth FLOOD more, and a gate must come out ahead by GATE_COST.
 WORTH = 0.009
-FLOOD = 0.006
+FLOOD = 0.002
 GATE_COST = 0.0015
 # Fewer proposals a token than this save no time worth having.
 FEW_PROPOSALS = 0.2
@@ -33,8 +33,7 @@ UNSEEN = 0.2
 UNSEEN_BY_LIST = 1.0
 # A gate is idle if the proposals grow by less than this factor without it.
 IDLE = 1.1
-# No tags: a gate that tested one would have every text tagged, for next to no gain in accuracy.
-KEYS = ("is", "at", LIST)
+KEYS = ("is", "at", "tag", LIST)
 PLACES = (places.FIRST, places.LAST, places.EVERY, places.SOME, places.REST, places.BEFORE, places.AFTER)
 
 

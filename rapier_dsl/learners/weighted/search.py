@@ -17,8 +17,8 @@ LISTS = 2
 LEAST_SUPPORT = 2
 
 # Added to the tests' own costs for each further term, each `not`, and each further alternative.
-TERM_COST = 1.5
-NEGATION_COST = 1.0
+TERM_COST = 0.5
+NEGATION_COST = 0.3
 ALTERNATIVE_COST = 1.3
 # The more choices went into a rule, the more it owes to luck: the ridge on its weight follows its cost.
 RIDGE = 0.8

@@ -12,8 +12,7 @@ from rapier_dsl.learners.weighted.traits import Frame, Trait
 from rapier_dsl.text.arrays import Ints, Mask, Spans, ranges
 from rapier_dsl.text.tokens import Tokens
 
-# The more values a key has, the likelier that one fits the labels by chance. A tag costs more than
-# that: few readers know the tags, and one rule that tests them has every text tagged.
+# The more values a key has, the likelier that one fits the labels by chance.
 COSTS = {
     LIST: 0.7,
     "is": 0.8,
@@ -22,7 +21,7 @@ COSTS = {
     "in": 0.7,
     "shape": 1.0,
     "length": 1.2,
-    "tag": 5.0,
+    "tag": 1.3,
     "word": 1.2,
     HEADING: 1.19,
 }
