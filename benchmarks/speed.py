@@ -252,28 +252,23 @@ def with_learned_files(texts, options):
 
 
 def from_cold(texts, options):
-    def fastest(*command):
-        times = []
-        for _ in range(5):
-            started = time.perf_counter()
-            output = subprocess.run(
-                [sys.executable, *command], capture_output=True, text=True, check=True
-            ).stdout
-            times.append(time.perf_counter() - started)
+    def launched(*command):
+        started = time.perf_counter()
+        output = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True).stdout
         if '"days": ["30"]' not in output:
             sys.exit(f"unexpected output: {output}")
-        return min(times)
+        return time.perf_counter() - started, output
 
     with tempfile.TemporaryDirectory() as folder:
         rules, text = Path(folder, "terms.rule"), Path(folder, "letter.txt")
         rules.write_text('extract: "within" <days: [is: number]> "days"')
         text.write_text(f"{texts[0]} Payment is due within 30 days.")
-        report(
-            "`rapier run` from a cold process",
-            fastest("-m", "rapier_dsl", "run", rules, text),
-            fastest("-c", SPACY_SCRIPT, text),
-            3,
+        (ours, _), (theirs, _) = in_turns(
+            partial(launched, "-m", "rapier_dsl", "run", rules, text),
+            partial(launched, "-c", SPACY_SCRIPT, text),
+            rounds=15,
         )
+        report("`rapier run` from a cold process", ours, theirs, 3)
 
 
 def main():
