@@ -97,8 +97,9 @@ def results(program: Program, outcome: Outcome) -> list[Result]:
     for name in sorted(outcome.categories):
         for document in outcome.categories[name].standing_rows().tolist():
             found[document].categories.append(name)
-    for result in found if outcome.records else ():
-        result.records.sort(key=lambda record: ([*map(_TEXT_ORDER, record.spans)], record.type))
+    for result in found:
+        if result.records:
+            result.records.sort(key=lambda record: ([*map(_TEXT_ORDER, record.spans)], record.type))
     return found
 
 
@@ -130,8 +131,6 @@ _Evidence = tuple[tuple[str, ...], float | None]
 
 def _evidence(tally: Tally, rows: Ints) -> list[_Evidence]:
     """Each row's rules and, unless it is certain, its score."""
-    if len(tally.hits) == 1 and (rule := tally.hits[0][0]).weight is None:
-        return [((rule.origin,), None)] * len(rows)
     scored = zip(tally.origins(rows), tally.certain[rows].tolist(), tally.score[rows].tolist(), strict=True)
     return [(rules, None if certain else score / WEIGHT_OF_ONE) for rules, certain, score in scored]
 

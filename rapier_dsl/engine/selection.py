@@ -31,6 +31,7 @@ def _winners(rivals: list[SlotProposals], standing: list[Ints]) -> list[Ints]:
     groups = list(zip(rivals, standing, strict=True))
     starts = np.concatenate([slot.spans.starts[rows] for slot, rows in groups])
     ends = np.concatenate([slot.spans.ends[rows] for slot, rows in groups])
+    # One slot's spans are already in order, which mostly spares the sort below.
     if not np.count_nonzero(starts[1:] < ends[:-1]):
         return standing
     contested = _overlapping(Spans(starts, ends))

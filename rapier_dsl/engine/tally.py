@@ -57,6 +57,8 @@ class Tally:
         return self._gathered(rows, lambda rule: rule.origin)
 
     def _gathered[T](self, rows: Ints, describe: Callable[[Heading], T]) -> list[tuple[T, ...]]:
+        if len(self.hits) == 1:
+            return [(describe(self.hits[0][0]),)] * len(rows)
         places = np.full(self.size, -1, np.int32)
         places[rows] = np.arange(len(rows))
         found: list[tuple[T, ...]] = [()] * len(rows)

@@ -62,10 +62,6 @@ def fold(token: str) -> str:
     return simplify(simplify(token).casefold().replace("i\u0307", "i"))
 
 
-def fold_each(tokens: list[str]) -> list[str]:
-    return [token.lower() if token.isascii() else fold(token) for token in tokens]
-
-
 def pieces(text: str) -> list[str]:
     """The tokens of a text, as they are spelled."""
     if text.isascii():
@@ -77,7 +73,7 @@ def words(text: str) -> tuple[str, ...]:
     """The folded tokens of a text: how literals, class members and slot values are compared."""
     if text.isascii():
         return tuple(cut_plain(text.lower()))
-    return tuple(fold_each(pieces(text)))
+    return tuple(map(fold, pieces(text)))
 
 
 def simplified(token: str) -> str:

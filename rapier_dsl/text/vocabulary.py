@@ -19,7 +19,7 @@ from rapier_dsl.text.arrays import Ints, Mask, distinct
 from rapier_dsl.text.bulk import BulkCache
 from rapier_dsl.text.chunks import BOUNDARY, Chunks, pack
 from rapier_dsl.text.forms import outline
-from rapier_dsl.text.tokenizer import fold_each
+from rapier_dsl.text.tokenizer import fold
 
 MAX_ENTRIES = 300_000
 MAX_CHARACTERS = 10_000_000
@@ -93,7 +93,7 @@ class Vocabulary:
             self.lengths = np.resize(self.lengths, 2 * size)
         fresh = _newest(self._packed_ids, size - first)
         lengths = list(map(len, fresh))
-        self.word_of[first:size] = self.number(fold_each(fresh))
+        self.word_of[first:size] = self.number(map(fold, fresh))
         self.lengths[first:size] = lengths
         self._characters += sum(lengths)
         self.texts += fresh
